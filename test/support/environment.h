@@ -1,0 +1,20 @@
+// What tests take from the checkout and the machine.
+#pragma once
+
+#include "core/process.h"
+#include "toolchain/toolchain.h"
+
+namespace hipwright::test {
+
+/// A path in the checkout, such as "test/cases".
+fs::path sourcePath(const fs::path& relative);
+
+fs::path hipwrightProgram();
+ProcessResult runHipwright(const Command& arguments);
+
+/// These skip the test if the kit is missing. In CI they fail it, so that no check goes unrun.
+CudaToolkit requireCuda();
+RocmKit requireRocm();
+fs::path requireClang();
+
+} // namespace hipwright::test
