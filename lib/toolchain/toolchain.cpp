@@ -70,7 +70,7 @@ std::optional<RocmKit> findRocm() {
 }
 
 std::optional<fs::path> findClang() {
-  if (const fs::path linked = fs::path(HIPWRIGHT_LLVM_BIN) / "clang++"; isPresent(linked))
+  if (fs::path linked = fs::path(HIPWRIGHT_LLVM_BIN) / "clang++"; isPresent(linked))
     return linked;
   return findProgram("clang++-22");
 }

@@ -3,7 +3,6 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/hipwright
 
 say() { echo "hipwright: $*" >&2; }
 die() {

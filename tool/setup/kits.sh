@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # Gets the kits that Debian 12 does not package. They are unpacked into the user's cache, where
 # hipwright looks for them last; nothing is installed. Source common.sh first.
-: "${cache:?}"
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/hipwright
 
 # unpack_debian SUITE FOLDER PATTERN: unpacks /usr of the packages whose names match into FOLDER.
 unpack_debian() (
