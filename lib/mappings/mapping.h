@@ -8,6 +8,8 @@
 
 namespace hipwright {
 
+inline constexpr Version oldestRocm{6, 4};
+
 enum class NameKind {
   function,       ///< Callable from the host.
   deviceFunction, ///< Declared __device__, with or without __host__.
@@ -47,7 +49,7 @@ struct Mapping {
   std::string_view signature;
   /// How the twin differs, or what to do when there is none.
   std::string_view note;
-  /// The table's file name without its ending: "runtime", "cublas".
+  /// The table's file name without its ending: "runtime", "cublas". "user" for a new name.
   std::string_view library;
 };
 

@@ -10,8 +10,6 @@
 
 namespace hipwright {
 
-inline constexpr Version oldestRocm{6, 4};
-
 /// Reads the value of --rocm: 6.4 or a 7.x release. Throws Error for anything else.
 Version parseRocmOption(std::string_view text);
 
@@ -28,6 +26,9 @@ public:
   /// call's argument list; a row for that count wins over the general row. A name whose twin this
   /// release lacks yields an unsupported row, whose note names the release that has it.
   const Mapping* find(std::string_view cuda, std::optional<unsigned> arguments = {}) const;
+
+  /// All rows of `cuda` that hold for this release: the general one, then those by argument count.
+  std::span<const Mapping> rowsOf(std::string_view cuda) const;
 
   /// Every row that holds for this release, sorted by CUDA name.
   std::span<const Mapping> rows() const;
