@@ -1,0 +1,37 @@
+// The code that runs inside a built program travels as source, embedded in hipwright. It is
+// compiled on first use against the user's own vendor headers, and kept in the cache by content.
+#pragma once
+
+#include "core/embedded_file.h"
+#include "executor/build.h"
+#include "executor/runtime/program.h"
+
+namespace hipwright::executor {
+
+enum class RuntimeForm { Object, Bitcode };
+
+struct RuntimePart {
+  /// Compiled together as one unit. Named as they are included: "executor/runtime/memory.cpp".
+  std::vector<std::string> sources;
+  RuntimeForm form = RuntimeForm::Object;
+  Command flags;
+  std::string kitVersion; ///< Whatever else the result depends on, such as the vendor's headers.
+  /// Files embedded by another library, with lib/ as their base. The executor's are always there.
+  std::span<const EmbeddedFile> moreFiles;
+};
+
+/// The compiled file in the cache. Safe across threads and processes. Throws Error on failure.
+fs::path compileRuntime(const RuntimePart& part);
+
+/// The objects that hold the runtime core and the vendor's runtime API. CUDA's lack the entry
+/// points that only nvcc's generated code calls, which start with `__cuda`.
+std::vector<fs::path> runtimeObjects(const RocmKit& rocm);
+std::vector<fs::path> runtimeObjects(const CudaToolkit& cuda);
+
+/// Links position-independent `objects`: the host halves, the device code and the runtime. Of
+/// `flags` it takes those for a linker, less the vendors' libraries. A vendor's function that
+/// nothing defines stops the program as unsupported if it is called.
+BuildResult linkProgram(const std::vector<fs::path>& objects, const Command& flags,
+                        const fs::path& output);
+
+} // namespace hipwright::executor
