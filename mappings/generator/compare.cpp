@@ -1,0 +1,262 @@
+#include "generator/compare.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace hipwright::generator {
+namespace {
+
+using Base = Type::Base;
+using Shape = Entity::Shape;
+
+/// The layers that matter to a value: no reference, and no const of its own.
+std::string valueLayers(const Type& type) {
+  std::string layers = llvm::StringRef(type.layers).rtrim("&c").str();
+  if (layers.ends_with('['))
+    layers.back() = '*';
+  return layers;
+}
+
+std::string withoutConst(std::string layers) {
+  std::erase(layers, 'c');
+  return layers;
+}
+
+bool isSameType(const Type& first, const Type& second);
+
+bool isSameBase(const Type& first, const Type& second) {
+  return first.name == second.name && llvm::equal(first.parts, second.parts, isSameType);
+}
+
+bool isSameType(const Type& first, const Type& second) {
+  return isSameBase(first, second) && valueLayers(first) == valueLayers(second);
+}
+
+/// Whether `to` is `from` with more const, in the places where C++ allows it to be added.
+bool addsConst(llvm::StringRef from, llvm::StringRef to) {
+  bool isConstSoFar = true;
+  while (!from.empty() || !to.empty()) {
+    if (from.empty() || to.empty() || from.back() != to.back())
+      return false;
+    from = from.drop_back();
+    to = to.drop_back();
+    const bool had = from.ends_with("c");
+    const bool has = to.ends_with("c");
+    if (had != has && (had || !isConstSoFar))
+      return false;
+    isConstSoFar = isConstSoFar && has;
+    from = from.rtrim('c');
+    to = to.rtrim('c');
+  }
+  return true;
+}
+
+bool isNumber(const Type& type) {
+  return valueLayers(type).empty() && (type.base == Base::integer || type.base == Base::real);
+}
+
+bool narrows(const Type& from, const Type& to) {
+  return isNumber(from) && isNumber(to) &&
+         (from.base == to.base ? to.bits < from.bits : to.base == Base::integer);
+}
+
+std::string category(const Api& api, const Type& type) {
+  if (!valueLayers(type).empty())
+    return type.layers.ends_with('[') ? "an array" : "a pointer";
+  if (isNumber(type))
+    return "a number";
+  const Entity* entity = api.find(type.name);
+  return entity && entity->shape == Shape::enumeration ? "an enum" : "a structure";
+}
+
+/// Whether the fields that both have come in another order, where users may list them by position.
+bool isReordered(const Entity& record, const Entity& twin) {
+  constexpr std::size_t mostListedByPosition = 12;
+  std::vector<std::string> ours = fieldNames(record);
+  std::vector<std::string> theirs = fieldNames(twin);
+  if (record.shape != Shape::structure || ours.size() > mostListedByPosition)
+    return false;
+  std::erase_if(ours, [&](const std::string& name) { return !llvm::is_contained(theirs, name); });
+  std::erase_if(theirs, [&](const std::string& name) { return !llvm::is_contained(ours, name); });
+  return ours != theirs;
+}
+
+std::string spellParameters(const Overload& form) {
+  std::vector<std::string> types;
+  types.reserve(form.parameters.size());
+  for (const Parameter& parameter : form.parameters)
+    types.push_back(parameter.type.spelling);
+  return fmt::format("({})", fmt::join(types, ", "));
+}
+
+} // namespace
+
+bool accepts(const Entity& function, unsigned arguments) {
+  return function.overloads.empty() || llvm::any_of(function.overloads, [&](const Overload& form) {
+           return form.accepts(arguments);
+         });
+}
+
+const Entity* recordOf(const Api& api, const std::string& name) {
+  const Type type = api.expand({.name = name});
+  const Entity* entity = api.find(type.name);
+  return entity && type.layers.empty() && !entity->fields.empty() ? entity : nullptr;
+}
+
+std::vector<std::string> fieldNames(const Entity& record) {
+  std::vector<std::string> names;
+  for (const Field& field : record.fields)
+    for (const llvm::StringRef name : field.names)
+      if (!name.contains_insensitive("reserved") && !name.ltrim('_').starts_with("pad"))
+        names.push_back(name.str());
+  return names;
+}
+
+Type Comparer::native(const Type& type) const {
+  Type result = hip_.expand(type);
+  for (Type& part : result.parts)
+    part = native(part);
+  return result;
+}
+
+Type Comparer::ported(const Type& type) const {
+  Type result = type;
+  if (const auto twin = twins_.find(type.name); twin != twins_.end()) {
+    result.name = twin->second;
+    return native(result);
+  }
+  // A user can pass a plain number or pointer without ever naming its typedef.
+  result = cuda_.expand(type);
+  if (result.name != type.name)
+    return ported(result);
+  for (Type& part : result.parts)
+    part = ported(part);
+  return result;
+}
+
+bool Comparer::converts(const Type& from, const Type& to) const {
+  const std::string source = valueLayers(from);
+  const std::string target = valueLayers(to);
+  if (source.empty() && target.empty())
+    return isSameBase(from, to) ||
+           (isNumber(to) && (isNumber(from) || category(hip_, from) == "an enum"));
+  if (to.base == Base::nothing && withoutConst(target) == "*" && source.ends_with('*'))
+    return (from.base != Base::function || source != "*") &&
+           (target == "c*" || !source.ends_with("c*"));
+  return isSameBase(from, to) && addsConst(source, target);
+}
+
+std::string Comparer::compareForms(const Overload& form, unsigned arguments,
+                                   const Overload& twin) const {
+  std::string behaviour;
+  const std::size_t count =
+      std::min({std::size_t{arguments}, form.parameters.size(), twin.parameters.size()});
+  for (std::size_t index = 0; index < count; ++index) {
+    const Type& ours = form.parameters[index].type;
+    const Type& theirs = twin.parameters[index].type;
+    if (theirs.base == Base::dependent)
+      continue;
+    if (ours.base == Base::dependent)
+      return fmt::format(
+          "types: HIP has no C++ overload for any type of argument {}; cast it to {}", index + 1,
+          theirs.spelling);
+    const Type from = ported(ours);
+    const Type to = native(theirs);
+    const auto describe = [&] {
+      return fmt::format("argument {} is {} in HIP, for {} in CUDA", index + 1, theirs.spelling,
+                         ours.spelling);
+    };
+    if (!converts(from, to))
+      return "types: " + describe();
+    if (narrows(from, to) && behaviour.empty())
+      behaviour = "behaviour: " + describe();
+  }
+  const bool resultsCompare = form.result.base != Base::dependent &&
+                              twin.result.base != Base::dependent && form.result.spelling != "void";
+  if (resultsCompare && !converts(native(twin.result), ported(form.result)))
+    return fmt::format("types: HIP returns {}, for {} in CUDA", twin.result.spelling,
+                       form.result.spelling);
+  return behaviour;
+}
+
+std::string Comparer::compareCall(const Overload& form, unsigned arguments,
+                                  const Entity& twin) const {
+  std::string note;
+  for (const Overload& candidate : twin.overloads) {
+    if (!candidate.accepts(arguments))
+      continue;
+    std::string difference = compareForms(form, arguments, candidate);
+    if (difference.empty())
+      return "";
+    if (note.empty())
+      note = std::move(difference);
+  }
+  if (note.empty() && !twin.overloads.empty())
+    return fmt::format("types: HIP does not take {} arguments, but {}", arguments,
+                       twin.overloads.front().parameters.size());
+  return note;
+}
+
+bool Comparer::hasLike(const Overload& form, const Entity& twin) const {
+  // Among several overloads, one that fits only by conversion is ambiguous or computes otherwise.
+  const auto fits = [&](const Parameter& ours, const Parameter& theirs) {
+    return theirs.type.base == Base::dependent || ours.type.base == Base::dependent ||
+           isSameType(ported(ours.type), native(theirs.type)) ||
+           (!valueLayers(ours.type).empty() && converts(ported(ours.type), native(theirs.type)));
+  };
+  return llvm::any_of(twin.overloads, [&](const Overload& candidate) {
+    for (const auto& [ours, theirs] : llvm::zip(form.parameters, candidate.parameters))
+      if (!fits(ours, theirs))
+        return false;
+    return candidate.accepts(form.parameters.size());
+  });
+}
+
+std::string Comparer::compareOverloads(const Entity& function, const Entity& twin) const {
+  if (twin.overloads.empty())
+    return "";
+  const auto onHost = [](const Overload& form) { return form.onHost; };
+  if (function.overloads.size() == 1) {
+    const Overload& form = function.overloads.front();
+    if (std::string note = compareCall(form, form.parameters.size(), twin); !note.empty())
+      return note;
+  } else {
+    std::vector<std::string> missing;
+    for (const Overload& form : function.overloads)
+      if (!form.isTemplate && !hasLike(form, twin))
+        missing.push_back(spellParameters(form));
+    constexpr std::size_t mostListed = 6;
+    if (!missing.empty())
+      return fmt::format("types: HIP has no overload for {}{}",
+                         fmt::join(llvm::ArrayRef(missing).take_front(mostListed), ", "),
+                         missing.size() > mostListed ? " and others" : "");
+  }
+  if (llvm::any_of(function.overloads, onHost) && llvm::none_of(twin.overloads, onHost))
+    return "types: in HIP only device code can call it";
+  return "";
+}
+
+std::string Comparer::compareTypes(const std::string& name, const std::string& twin) const {
+  const Entity& ours = *cuda_.find(name);
+  const Entity& theirs = *hip_.find(twin);
+  if (ours.signature == "class")
+    return "";
+  const std::string was = category(cuda_, cuda_.expand({.name = name}));
+  const std::string is = category(hip_, hip_.expand({.name = twin}));
+  if (was != is && !(was == "an enum" && is == "a number"))
+    return fmt::format("types: it is {} in CUDA and {} in HIP", was, is);
+  if (ours.shape == Shape::alias && ours.target.base == Base::function &&
+      !isSameType(ported(ours.target), native({.name = twin})))
+    return "types: HIP's is " + hip_.expand({.name = twin}).spelling;
+  const Entity* record = recordOf(cuda_, name);
+  const Entity* twinRecord = recordOf(hip_, twin);
+  if (record && twinRecord && isReordered(*record, *twinRecord))
+    return "behaviour: HIP orders the fields otherwise, so initialize them by name";
+  if (ours.isTag && !theirs.isTag)
+    return "types: HIP's name is a typedef, and cannot follow struct, union or enum";
+  return "";
+}
+
+} // namespace hipwright::generator

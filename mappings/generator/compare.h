@@ -1,0 +1,44 @@
+// Decides whether code that is right for a CUDA declaration is still right for its twin, once every
+// name in it has been renamed. Answers are notes for the table; an empty one means yes.
+#pragma once
+
+#include "generator/api.h"
+
+namespace hipwright::generator {
+
+/// Each CUDA name's twin.
+using Twins = std::map<std::string, std::string>;
+
+class Comparer {
+public:
+  Comparer(const Api& cuda, const Api& hip, const Twins& twins)
+      : cuda_(cuda), hip_(hip), twins_(twins) {}
+
+  /// For calls that give `form` that many arguments.
+  std::string compareCall(const Overload& form, unsigned arguments, const Entity& twin) const;
+  /// For a device function, whose overloads must each have their like.
+  std::string compareOverloads(const Entity& function, const Entity& twin) const;
+  std::string compareTypes(const std::string& name, const std::string& twin) const;
+
+private:
+  /// What a CUDA type is after the port, in HIP's terms and without typedefs.
+  Type ported(const Type& type) const;
+  Type native(const Type& type) const;
+  bool converts(const Type& from, const Type& to) const;
+  std::string compareForms(const Overload& form, unsigned arguments, const Overload& twin) const;
+  bool hasLike(const Overload& form, const Entity& twin) const;
+
+  const Api& cuda_;
+  const Api& hip_;
+  const Twins& twins_;
+};
+
+bool accepts(const Entity& function, unsigned arguments);
+
+/// The structure or union that `name` is, or is another name for.
+const Entity* recordOf(const Api& api, const std::string& name);
+
+/// A record's fields, without the padding.
+std::vector<std::string> fieldNames(const Entity& record);
+
+} // namespace hipwright::generator

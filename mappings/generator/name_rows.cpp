@@ -1,0 +1,158 @@
+#include "generator/calls.h"
+#include "generator/rows.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace hipwright::generator {
+namespace {
+
+class NameRows {
+public:
+  NameRows(const Pairing& pairing, const Names& names, Version rocm)
+      : pairing_(pairing), rules_(pairing.rules), names_(names), rocm_(rocm) {}
+
+  Rows make() {
+    for (const std::string& name : names_) {
+      const Entity& entity = *pairing_.cuda.find(name);
+      if (entity.kind == NameKind::function)
+        addFunction(name, entity);
+      else if (entity.kind == NameKind::deviceFunction)
+        addDeviceFunction(name, entity);
+      else
+        addOther(name, entity);
+    }
+    for (const auto& [space, twin] : rules_.spaces)
+      addNamespace(space, twin);
+    return std::move(rows_);
+  }
+
+private:
+  Row start(const Entity& entity) const {
+    Row row{.kind = entity.kind, .header = entity.header, .signature = entity.fullSignature()};
+    const PublicHeader* header = rules_.header(entity.header);
+    row.library = header ? header->library : "runtime";
+    if (row.library == "runtime" && entity.kind == NameKind::deviceFunction)
+      row.library = "device";
+    const auto isKnown = [&](const std::string& word) {
+      return word == "size_t" || (names_.contains(word) && hasRow(word));
+    };
+    if (!llvm::all_of(entity.uses, isKnown) || row.signature.find('\t') != std::string::npos)
+      row.signature.clear();
+    return row;
+  }
+
+  /// Headers define macros such as MIN for their own use; with no twin those are not claimed.
+  bool hasRow(const std::string& name) const {
+    return pairing_.cuda.find(name)->kind != NameKind::macro || rules_.claimedMacros.matches(name);
+  }
+
+  void add(const RowKey& key, Row row, std::string difference) {
+    const std::string& name = key.first;
+    const auto note = rules_.behaviourBefore7.first(name);
+    if (note && rocm_.major < 7 && difference.empty())
+      difference = "behaviour: " + *note;
+    judge(row, name, difference, rules_);
+    rows_[key] = std::move(row);
+  }
+
+  void addFunction(const std::string& name, const Entity& entity) {
+    if (name.find(':') != std::string::npos)
+      return addDeviceFunction(name, entity);
+    for (const auto& [count, twin] : chooseCallTwins(name, pairing_)) {
+      Row row = start(entity);
+      row.hip = twin.hip;
+      row.extra = twin.extra;
+      add({name, count}, row, twin.difference);
+    }
+  }
+
+  void addDeviceFunction(const std::string& name, const Entity& entity) {
+    Row row = start(entity);
+    std::string difference;
+    if (const auto found = pairing_.namer.candidates(name); !found.empty()) {
+      row.hip = found.front();
+      // The members of a C++ library are templates over its own classes, which cannot be compared.
+      if (name.find(':') == std::string::npos)
+        difference = pairing_.comparer.compareOverloads(entity, *pairing_.hip.find(row.hip));
+    }
+    add({name, {}}, row, difference);
+  }
+
+  void addOther(const std::string& name, const Entity& entity) {
+    if (!hasRow(name))
+      return;
+    Row row = start(entity);
+    std::string difference;
+    if (const auto twin = pairing_.twins.find(name); twin != pairing_.twins.end())
+      row.hip = twin->second;
+    if (entity.kind == NameKind::type && !row.hip.empty()) {
+      difference = pairing_.comparer.compareTypes(name, row.hip);
+      addFields(name, entity, row);
+    }
+    add({name, {}}, row, difference);
+  }
+
+  void addFields(const std::string& name, const Entity& record, const Row& owner) {
+    const Entity* twin = recordOf(pairing_.hip, owner.hip);
+    if (!twin)
+      return;
+    const std::vector<std::string> theirs = fieldNames(*twin);
+    for (const std::string& field : fieldNames(record)) {
+      const std::string key = name + "::" + field;
+      const std::string wanted = folded(rules_.pairs.first(key).value_or(field));
+      const bool isKept = llvm::is_contained(theirs, field);
+      if (isKept && !rules_.behaviour.matches(key))
+        continue;
+      Row row{.kind = NameKind::field, .header = owner.header, .library = owner.library};
+      for (const std::string& candidate : theirs)
+        if (isKept ? candidate == field : folded(candidate) == wanted)
+          row.hip = owner.hip + "::" + candidate;
+      add({key, {}}, row, "");
+    }
+  }
+
+  void addNamespace(const std::string& space, const std::string& twin) {
+    Row row{.hip = pairing_.hip.find(twin) ? twin : "", .kind = NameKind::space};
+    const auto member = names_.lower_bound(space + "::");
+    if (member != names_.end() && member->starts_with(space + "::"))
+      row.header = pairing_.cuda.find(*member)->header;
+    const PublicHeader* header = rules_.header(row.header);
+    row.library = header ? header->library : "runtime";
+    add({space, {}}, row, "");
+  }
+
+  const Pairing& pairing_;
+  const Rules& rules_;
+  const Names& names_;
+  Version rocm_;
+  Rows rows_;
+};
+
+} // namespace
+
+void judge(Row& row, const std::string& name, const std::string& difference, const Rules& rules) {
+  if (row.hip.empty()) {
+    row.status = MappingStatus::unsupported;
+    row.note = rules.never.first(name).value_or("");
+    if (row.note.empty())
+      row.note = rules.advice.first(name).value_or("");
+    return;
+  }
+  row.note = rules.harmless.matches(name) ? "" : difference;
+  if (const auto note = rules.behaviour.first(name))
+    row.note = "behaviour: " + *note;
+  row.status = row.note.empty() ? MappingStatus::same : MappingStatus::differs;
+}
+
+Rows nameRows(const Api& cuda, const RocmRelease& rocm, const Api& newest, const Rules& rules) {
+  Names names;
+  for (const auto& [name, entity] : cuda.entities)
+    if (isPublic(name, entity, cuda, rules))
+      names.insert(name);
+  const Namer namer(cuda, rocm.api, newest, rules);
+  const Twins twins = namer.pairNames(names);
+  const Pairing pairing{cuda, rocm.api, rules, namer, twins};
+  return NameRows(pairing, names, rocm.version).make();
+}
+
+} // namespace hipwright::generator

@@ -1,0 +1,237 @@
+#include "generator/naming.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hipwright::generator {
+namespace {
+
+using Shape = Entity::Shape;
+
+bool isValue(const Entity& entity) {
+  return entity.kind == NameKind::constant || entity.kind == NameKind::variable ||
+         (entity.kind == NameKind::macro && entity.shape != Shape::callableMacro);
+}
+
+bool isCallable(const Entity& entity) {
+  return entity.isFunction() || entity.shape == Shape::callableMacro;
+}
+
+using Enumerations = std::map<std::string, std::vector<std::string>>;
+
+Enumerations enumerationsOf(const Api& api) {
+  Enumerations enumerations;
+  for (const auto& [name, entity] : api.entities)
+    if (entity.kind == NameKind::constant && entity.enumeration != "int")
+      enumerations[entity.enumeration].push_back(name);
+  return enumerations;
+}
+
+/// `name`, folded, without the words that all of `siblings` start with.
+std::string ending(const std::string& name, const std::vector<std::string>& siblings) {
+  std::size_t shared = name.size();
+  for (const std::string& sibling : siblings)
+    shared = std::min<std::size_t>(shared, std::ranges::mismatch(name, sibling).in1 - name.begin());
+  const auto startsWord = [&](std::size_t at) {
+    return name[at - 1] == '_' || (llvm::isLower(name[at - 1]) && !llvm::isLower(name[at]));
+  };
+  while (shared > 0 && !startsWord(shared))
+    --shared;
+  return folded(name.substr(shared));
+}
+
+} // namespace
+
+std::string folded(const std::string& name) {
+  std::string result = llvm::StringRef(name).lower();
+  std::erase(result, '_');
+  return result;
+}
+
+std::vector<std::string> spellings(const std::string& name, const Rules& rules) {
+  if (const auto given = rules.pairs.first(name)) {
+    const auto words = llvm::split(*given, ' ');
+    return {words.begin(), words.end()};
+  }
+  if (const auto [space, member] = llvm::StringRef(name).rsplit("::"); !member.empty())
+    return {rules.spaces.at(space.str()) + "::" + member.str()};
+  std::vector<std::string> result = rules.prefixes.all(name);
+  for (const Rule& word : rules.words.rules)
+    for (const std::string& spelling : std::vector(result))
+      if (word.matches(spelling))
+        result.push_back(word.apply(spelling));
+  result.push_back(name);
+  return result;
+}
+
+bool isPublic(const std::string& name, const Entity& entity, const Api& cuda, const Rules& rules) {
+  if (entity.header.empty() || entity.kind == NameKind::space || entity.kind == NameKind::header)
+    return false;
+  return rules.kept.matches(name) ||
+         (!cuda.systemNames.contains(name) && !rules.omitted.matches(name));
+}
+
+Namer::Namer(const Api& cuda, const Api& hip, const Api& lasting, const Rules& rules)
+    : cuda_(cuda), hip_(hip), lasting_(lasting), rules_(rules) {
+  for (const auto& [name, entity] : hip.entities)
+    byFoldedName_.emplace(folded(name), name);
+  // Every ported file that uses CUDA includes the runtime's header, which is listed first.
+  const Names runtime = hip.reachedFrom(rules.headers.front().twin);
+  for (const PublicHeader& header : rules.headers) {
+    if (header.twin.empty())
+      continue;
+    Names& files = visibleFiles_[header.name] = hip.reachedFrom(header.twin);
+    files.insert(runtime.begin(), runtime.end());
+    files.insert("");
+  }
+}
+
+bool Namer::canStandFor(const std::string& twin, const std::string& name) const {
+  const Entity& ours = *cuda_.find(name);
+  const Entity* theirs = hip_.find(twin);
+  const auto visible = visibleFiles_.find(ours.header);
+  if (!theirs || visible == visibleFiles_.end() || !visible->second.contains(theirs->file))
+    return false;
+  if (twin == name && ours.kind == NameKind::macro)
+    return true;
+  if (ours.isTag && hip_.expand({.name = twin}).layers.ends_with('*'))
+    return false; // What a handle points to is not the handle.
+  return isCallable(ours) ? isCallable(*theirs)
+         : isValue(ours)  ? isValue(*theirs)
+                          : ours.kind == theirs->kind;
+}
+
+std::vector<std::string> Namer::candidates(const std::string& name) const {
+  if (rules_.never.matches(name))
+    return {};
+  const Entity& entity = *cuda_.find(name);
+  std::vector<std::string> proposed = spellings(name, rules_);
+  if (entity.isFunction() && !entity.aliasOf.empty() && !rules_.pairs.matches(name))
+    llvm::append_range(proposed, spellings(entity.aliasOf, rules_));
+
+  std::vector<std::string> found;
+  std::vector<std::string> doomed;
+  const auto consider = [&](const std::string& twin) {
+    auto& list = lasting_.find(twin) ? found : doomed;
+    if (canStandFor(twin, name) && !llvm::is_contained(list, twin))
+      list.push_back(twin);
+  };
+  for (const std::string& spelling : proposed)
+    consider(spelling);
+  // Case and underscores tell one device function from another: __hmul, hmul.
+  for (const std::string& spelling : proposed)
+    if (spelling != name && entity.kind != NameKind::deviceFunction)
+      for (const auto& [key, twin] : llvm::make_range(byFoldedName_.equal_range(folded(spelling))))
+        consider(twin);
+  llvm::append_range(found, doomed);
+  return found;
+}
+
+/// Two typedefs that are twins make twins of their tags, and a plain alias follows its target.
+void Namer::pairTypesByTypedef(const Names& names, Twins& twins) const {
+  const auto offer = [&](const std::string& name, const std::string& twin) {
+    if (names.contains(name) && !rules_.never.matches(name) && canStandFor(twin, name))
+      twins.try_emplace(name, twin);
+  };
+  for (const auto& [name, twin] : Twins(twins)) {
+    const Type ours = cuda_.expand({.name = name});
+    const Type theirs = hip_.expand({.name = twin});
+    if (cuda_.find(name)->kind != NameKind::type || ours.layers != theirs.layers)
+      continue;
+    // `struct X` must stay valid, so a tag takes a tag over the typedef that spelling gave it.
+    const Entity* tag = hip_.find(theirs.name);
+    if (tag && tag->isTag && !cuda_.find(name)->isTypedef && !hip_.find(twin)->isTag &&
+        ours.name == name && canStandFor(theirs.name, name))
+      twins.erase(name);
+    offer(ours.name, tag && !tag->isTag && ours.layers.empty() ? twin : theirs.name);
+  }
+  for (const std::string& name : names) {
+    const Entity& entity = *cuda_.find(name);
+    const Type target = cuda_.expand({.name = name});
+    if (entity.shape != Shape::alias || !target.layers.empty() || !twins.contains(target.name))
+      continue;
+    // In C only a typedef's name can stand alone.
+    const std::string& tag = twins.at(target.name);
+    for (const auto& [other, twin] : twins)
+      if (other != target.name && cuda_.expand({.name = other}).name == target.name &&
+          cuda_.expand({.name = other}).layers.empty())
+        offer(name, twin);
+    offer(name, tag);
+  }
+}
+
+std::string Namer::twinEnumeration(const Entity& enumerator, const Twins& twins) const {
+  const auto twin = twins.find(enumerator.enumeration);
+  return twin == twins.end() ? "" : hip_.expand({.name = twin->second}).name;
+}
+
+/// Within twin enums, CU_TR_FILTER_MODE_POINT and hipFilterModePoint both end in "point".
+void Namer::pairEnumeratorsByEnding(const Names& names, Twins& twins) const {
+  const Enumerations ours = enumerationsOf(cuda_);
+  const Enumerations theirs = enumerationsOf(hip_);
+  for (const std::string& name : names) {
+    const Entity& entity = *cuda_.find(name);
+    const auto siblings = theirs.find(twinEnumeration(entity, twins));
+    if (siblings == theirs.end() || twins.contains(name) || rules_.never.matches(name))
+      continue;
+    const std::string wanted = ending(name, ours.at(entity.enumeration));
+    for (const std::string& twin : siblings->second)
+      if (!wanted.empty() && ending(twin, siblings->second) == wanted)
+        twins.try_emplace(name, twin);
+  }
+}
+
+/// The driver and the runtime number their errors and attributes alike, and HIP has one enum for
+/// both, so that a twin found for one serves the other. It serves a synonym in the same enum too.
+void Namer::pairEnumeratorsByValue(const Names& names, Twins& twins) const {
+  std::map<std::pair<std::string, std::int64_t>, const Twins::value_type*> known;
+  for (const auto& pair : twins) {
+    const Entity& entity = *cuda_.find(pair.first);
+    if (const std::string owner = twinEnumeration(entity, twins); !owner.empty())
+      known.try_emplace({owner, entity.value}, &pair);
+  }
+  for (const std::string& name : names) {
+    const Entity& entity = *cuda_.find(name);
+    const auto found = known.find({twinEnumeration(entity, twins), entity.value});
+    if (found != known.end() && !rules_.never.matches(name))
+      twins.try_emplace(name, found->second->second);
+  }
+}
+
+int Namer::fitness(const std::string& name, const std::string& twin, const Twins& twins) const {
+  const Entity& ours = *cuda_.find(name);
+  const Entity& theirs = *hip_.find(twin);
+  if (ours.kind != NameKind::type)
+    return !theirs.enumeration.empty() && theirs.enumeration == twinEnumeration(ours, twins);
+  const bool areAlike = cuda_.expand({.name = name}).layers == hip_.expand({.name = twin}).layers;
+  return int{areAlike} + 2 * int{ours.isTypedef ? theirs.isTypedef : theirs.isTag};
+}
+
+void Namer::pairBySpelling(const std::string& name, Twins& twins) const {
+  const auto fitnessOf = [&](const std::string& twin) { return fitness(name, twin, twins); };
+  if (const auto found = candidates(name); !found.empty())
+    twins[name] = *std::ranges::max_element(found, {}, fitnessOf);
+}
+
+Twins Namer::pairNames(const Names& names) const {
+  Twins twins;
+  for (const std::string& name : names)
+    if (cuda_.find(name)->kind == NameKind::type)
+      pairBySpelling(name, twins);
+  pairTypesByTypedef(names, twins);
+  for (const std::string& name : names)
+    if (const Entity& entity = *cuda_.find(name);
+        !entity.isFunction() && entity.kind != NameKind::type)
+      pairBySpelling(name, twins);
+  pairEnumeratorsByEnding(names, twins);
+  pairEnumeratorsByValue(names, twins);
+  for (const std::string& name : names) {
+    const Entity& entity = *cuda_.find(name);
+    if (entity.kind == NameKind::macro && twins.contains(entity.aliasOf) &&
+        !rules_.never.matches(name))
+      twins.try_emplace(name, twins.at(entity.aliasOf));
+  }
+  return twins;
+}
+
+} // namespace hipwright::generator

@@ -1,0 +1,121 @@
+#include "generator/rows.h"
+#include "mappings/format.h"
+
+namespace hipwright::generator {
+namespace {
+
+/// When each of `later`'s new names came. Between two kits only the runtime's symbol versions and
+/// the rules can tell; for the rest the later release is claimed, which is never too early.
+class Arrivals {
+public:
+  Arrivals(const RocmRelease& earlier, const RocmRelease& later, const Rules& rules)
+      : earlier_(earlier), later_(later), rules_(rules) {
+    for (const auto& [name, version] : later.exportedSince)
+      if (const Entity* function = later.api.find(name); function && !earlier.api.find(name))
+        for (const Overload& form : function->overloads)
+          addFunction(name, form, version);
+  }
+
+  /// The release from which `row` holds, where another one or none held before.
+  Version of(const Row* row) const {
+    // Names are removed, and signatures changed, only in a new major release.
+    const Version major = std::max(Version{later_.version.major, 0},
+                                   Version{earlier_.version.major, earlier_.version.minor + 1});
+    if (!row || row->hip.empty())
+      return major;
+    if (const auto given = rules_.since.first(row->hip))
+      return Version::parse(*given).value_or(later_.version);
+    if (earlier_.api.find(row->hip) || earlier_.api.files.contains(row->hip))
+      return major;
+    const auto known = known_.find(row->hip);
+    return known == known_.end() ? later_.version : std::max(known->second, major);
+  }
+
+private:
+  /// A function brings the types of its parameters with it.
+  void addFunction(const std::string& name, const Overload& form, Version version) {
+    known_[name] = version;
+    for (const Parameter& parameter : form.parameters) {
+      Version& first = known_.try_emplace(parameter.type.name, version).first->second;
+      first = std::min(first, version);
+    }
+  }
+
+  const RocmRelease& earlier_;
+  const RocmRelease& later_;
+  const Rules& rules_;
+  std::map<std::string, Version> known_;
+};
+
+struct DatedRow {
+  Row row;
+  Version since;
+  std::optional<Version> until;
+};
+
+using History = std::map<RowKey, std::vector<DatedRow>>;
+
+/// Ends the rows that `rows` contradicts, and starts those that are new.
+void extend(History& history, const Rows& rows, const Arrivals& arrivals) {
+  for (auto& [key, dated] : history) {
+    const auto next = rows.find(key);
+    const Row* successor = next == rows.end() ? nullptr : &next->second;
+    if (!dated.back().until && (!successor || *successor != dated.back().row))
+      dated.back().until = arrivals.of(successor);
+  }
+  for (const auto& [key, row] : rows) {
+    std::vector<DatedRow>& dated = history[key];
+    if (dated.empty() || dated.back().until)
+      dated.push_back({row, arrivals.of(&row)});
+  }
+}
+
+std::string format(const RowKey& key, const DatedRow& dated) {
+  const Row& row = dated.row;
+  return formatRow({.cuda = key.first,
+                    .hip = row.hip,
+                    .kind = row.kind,
+                    .status = row.status,
+                    .since = dated.since,
+                    .until = dated.until,
+                    .arguments = key.second,
+                    .extra = row.extra,
+                    .header = row.header,
+                    .signature = row.signature,
+                    .note = row.note});
+}
+
+} // namespace
+
+std::map<std::string, std::string>
+generateTables(const Api& cuda, std::span<const RocmRelease> releases, const Rules& rules) {
+  History history;
+  const RocmRelease* earlier = nullptr;
+  for (const RocmRelease& release : releases) {
+    Rows rows = nameRows(cuda, release, releases.back().api, rules);
+    // A guard that a rule has paired keeps that twin.
+    for (auto& [key, row] : headerRows(cuda, release.api, rules))
+      if (!rows.contains(key) || !rules.pairs.matches(key.first))
+        rows[key] = std::move(row);
+    if (earlier)
+      extend(history, rows, Arrivals(*earlier, release, rules));
+    else
+      for (const auto& [key, row] : rows)
+        history[key].push_back({row, oldestRocm});
+    earlier = &release;
+  }
+
+  std::map<std::string, std::string> tables;
+  for (const auto& [key, dated] : history) {
+    const std::string& library = history.lower_bound({key.first, {}})->second.front().row.library;
+    std::string& text = tables.try_emplace(library, formatPreamble()).first->second;
+    // Without a row the loader says which releases have the twin, which is better than silence.
+    for (const DatedRow& each : dated)
+      if (dated.size() == 1 || each.row.status != MappingStatus::unsupported ||
+          !each.row.note.empty())
+        text += format(key, each);
+  }
+  return tables;
+}
+
+} // namespace hipwright::generator
