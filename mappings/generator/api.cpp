@@ -120,7 +120,9 @@ void Api::absorb(const Api& other) {
   std::vector<std::pair<Entity*, const Entity*>> shared;
   for (const auto& [name, entity] : other.entities) {
     const auto [place, isNew] = entities.try_emplace(name, entity);
-    if (!isNew && place->second.kind == entity.kind)
+    if (isNew)
+      place->second.kit = kits;
+    else if (place->second.kind == entity.kind)
       shared.emplace_back(&place->second, &entity);
   }
   for (const auto& [kept, entity] : shared) {
@@ -129,6 +131,7 @@ void Api::absorb(const Api& other) {
     else if (!kept->fields.empty())
       absorbFields(*kept, *entity);
   }
+  ++kits;
   files.insert(other.files.begin(), other.files.end());
   includes.insert(other.includes.begin(), other.includes.end());
   guards.insert(other.guards.begin(), other.guards.end());

@@ -65,6 +65,7 @@ struct Entity {
   Names uses;              ///< The identifiers in a macro's value.
   std::string enumeration; ///< Of an enumerator, as is `value`.
   std::int64_t value = 0;
+  unsigned kit = 0; ///< Which of the absorbed releases it came from.
 
   bool isFunction() const { return kind == NameKind::function || kind == NameKind::deviceFunction; }
   /// As the table's column of that name holds it.
@@ -76,6 +77,7 @@ struct Api {
   Names files;                               ///< Every header of the kit, parsed or not.
   std::map<std::string, Names> includes;     ///< The files that each one names directly.
   std::map<std::string, std::string> guards; ///< Each file's include guard.
+  unsigned kits = 0;                         ///< How many it has absorbed.
   Names systemNames;                         ///< Declared by the C and C++ libraries.
 
   const Entity* find(const std::string& name) const;

@@ -44,6 +44,10 @@ private:
     return "";
   }
 
+  bool compiles(unsigned count, const std::string& twin) const {
+    return !differenceAt(count, twin).starts_with("types");
+  }
+
   /// The first candidate that fits; failing that, the first that takes as many arguments.
   CallTwin chooseGeneral() const {
     CallTwin best;
@@ -77,7 +81,7 @@ private:
         values.push_back(value == "__null"                ? "NULL"
                          : pairing_.twins.contains(value) ? pairing_.twins.at(value)
                                                           : value);
-        if (accepts(*pairing_.hip.find(twin), next + 1) && differenceAt(next + 1, twin).empty())
+        if (compiles(next + 1, twin))
           return fmt::format("{}", fmt::join(values, ", "));
       }
     }
@@ -91,8 +95,8 @@ private:
         twins.push_back(general + ending);
     llvm::append_range(twins, candidates_);
     for (const std::string& twin : twins) {
-      if (differenceAt(count, twin).empty())
-        return {.hip = twin};
+      if (compiles(count, twin))
+        return {.hip = twin, .difference = differenceAt(count, twin)};
       if (const auto extra = defaultsFor(count, twin))
         return {.hip = twin, .extra = *extra};
     }

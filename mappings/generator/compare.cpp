@@ -204,7 +204,8 @@ bool Comparer::hasLike(const Overload& form, const Entity& twin) const {
   const auto fits = [&](const Parameter& ours, const Parameter& theirs) {
     return theirs.type.base == Base::dependent || ours.type.base == Base::dependent ||
            isSameType(ported(ours.type), native(theirs.type)) ||
-           (!valueLayers(ours.type).empty() && converts(ported(ours.type), native(theirs.type)));
+           ((twin.overloads.size() == 1 || !valueLayers(ours.type).empty()) &&
+            converts(ported(ours.type), native(theirs.type)));
   };
   return llvm::any_of(twin.overloads, [&](const Overload& candidate) {
     for (const auto& [ours, theirs] : llvm::zip(form.parameters, candidate.parameters))

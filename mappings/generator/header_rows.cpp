@@ -10,15 +10,9 @@ constexpr std::string_view dropped = "drop";
 
 class HeaderRows {
 public:
-  HeaderRows(const Api& cuda, const Api& hip, const Rules& rules)
-      : cuda_(cuda), hip_(hip), rules_(rules) {
-    for (const PublicHeader& header : rules.headers)
-      owners_[header.name] = &header;
-    for (const PublicHeader& header : rules.headers)
-      for (const std::string& file : cuda.reachedFrom(header.name))
-        if (!rules.hiddenHeaders.matches(file))
-          owners_.try_emplace(file, &header);
-  }
+  HeaderRows(const Api& cuda, const RocmRelease& rocm, const Rules& rules)
+      : cuda_(cuda), hip_(rocm.api), rocm_(rocm.version), rules_(rules),
+        owners_(ownersOfFiles(cuda, rules)) {}
 
   Rows make() {
     for (const std::string& file : cuda_.files)
@@ -35,7 +29,6 @@ private:
     const auto owner = owners_.find(file);
     if (owner != owners_.end())
       return owner->second;
-    // A header that merely includes a public one, as cusparse_v2.h does.
     const Entity* removed = rules_.removed.contains(file) ? &rules_.removed.at(file) : nullptr;
     return rules_.header(removed ? removed->header : rules_.forwards.first(file).value_or(""));
   }
@@ -66,7 +59,7 @@ private:
       row.header = owner->name;
       row.signature = visibleHeaders(file, *owner);
     }
-    judge(row, file, "", rules_);
+    judge(row, file, "", rules_, rocm_);
     if (row.status == MappingStatus::unsupported && row.note.empty() && owner)
       row.note = rules_.advice.first(owner->name).value_or("");
     if (row.hip == dropped)
@@ -90,15 +83,16 @@ private:
 
   const Api& cuda_;
   const Api& hip_;
+  Version rocm_;
   const Rules& rules_;
-  std::map<std::string, const PublicHeader*> owners_;
+  Owners owners_;
   Rows rows_;
 };
 
 } // namespace
 
-Rows headerRows(const Api& cuda, const Api& hip, const Rules& rules) {
-  return HeaderRows(cuda, hip, rules).make();
+Rows headerRows(const Api& cuda, const RocmRelease& rocm, const Rules& rules) {
+  return HeaderRows(cuda, rocm, rules).make();
 }
 
 } // namespace hipwright::generator

@@ -64,18 +64,6 @@ std::string includeLine(const std::string& header) {
   return "#include <" + header + ">\n";
 }
 
-/// Gives each name the first public header that reaches its file. The rest are no one's business.
-void assignHeaders(Api& api, const Rules& rules) {
-  std::map<std::string, std::string> owners;
-  for (const PublicHeader& header : rules.headers)
-    for (const std::string& file : api.reachedFrom(header.name))
-      if (!rules.hiddenHeaders.matches(file))
-        owners.try_emplace(file, header.name);
-  for (auto& [name, entity] : api.entities)
-    if (owners.contains(entity.file))
-      entity.header = owners.at(entity.file);
-}
-
 /// The runtime declares its functions once more for dynamic parallelism, which HIP lacks.
 void keepRuntimeOnHost(Api& api) {
   for (auto& [name, entity] : api.entities) {
@@ -90,6 +78,7 @@ void keepRuntimeOnHost(Api& api) {
 }
 
 Api readCudaHeaders(const fs::path& include, const Rules& rules) {
+  // The C++ libraries want nvcc to have some version; a wrong one costs only an ignored #error.
   SurveyRequest request{.flags = {"-x", "c++", "-D__CUDACC_RDC__", "-DCUDA_ENABLE_DEPRECATED",
                                   "-D__CUDACC_VER_MAJOR__=13", "-D__CUDACC_VER_MINOR__=0"},
                         .roots = {include / "cccl", include}};
@@ -164,6 +153,34 @@ std::map<std::string, Version> runtimeExports(const fs::path& folder) {
 }
 
 } // namespace
+
+Owners ownersOfFiles(const Api& cuda, const Rules& rules) {
+  const auto topOf = [](llvm::StringRef file) {
+    return file.take_until([](char letter) { return letter == '/' || letter == '.'; });
+  };
+  Owners owners;
+  std::set<llvm::StringRef> tops;
+  for (const PublicHeader& header : rules.headers) {
+    owners[header.name] = &header;
+    tops.insert(topOf(header.name));
+  }
+  for (const PublicHeader& header : rules.headers) {
+    for (const std::string& file : cuda.reachedFrom(header.name)) {
+      // CUB and Thrust include each other, and each owns its own folder.
+      const bool isForeign = tops.contains(topOf(file)) && topOf(file) != topOf(header.name);
+      if (!isForeign && !rules.hiddenHeaders.matches(file))
+        owners.try_emplace(file, &header);
+    }
+  }
+  return owners;
+}
+
+void assignHeaders(Api& cuda, const Rules& rules) {
+  const Owners owners = ownersOfFiles(cuda, rules);
+  for (auto& [name, entity] : cuda.entities)
+    if (const auto owner = owners.find(entity.file); owner != owners.end())
+      entity.header = owner->second->name;
+}
 
 Api readCudaKits(const std::vector<fs::path>& kits, const Rules& rules) {
   std::vector<std::future<Api>> readers;

@@ -12,6 +12,14 @@ struct RocmRelease {
   std::map<std::string, Version> exportedSince;
 };
 
+using Owners = std::map<std::string, const PublicHeader*>;
+
+/// For each file, the first public header that reaches it.
+Owners ownersOfFiles(const Api& cuda, const Rules& rules);
+
+/// Gives each name the owner of its file. A name that is left without one gets no row.
+void assignHeaders(Api& cuda, const Rules& rules);
+
 /// The names of all the kits, each with its public header. An earlier kit's signature wins.
 Api readCudaKits(const std::vector<fs::path>& kits, const Rules& rules);
 

@@ -46,12 +46,8 @@ private:
     return pairing_.cuda.find(name)->kind != NameKind::macro || rules_.claimedMacros.matches(name);
   }
 
-  void add(const RowKey& key, Row row, std::string difference) {
-    const std::string& name = key.first;
-    const auto note = rules_.behaviourBefore7.first(name);
-    if (note && rocm_.major < 7 && difference.empty())
-      difference = "behaviour: " + *note;
-    judge(row, name, difference, rules_);
+  void add(const RowKey& key, Row row, const std::string& difference) {
+    judge(row, key.first, difference, rules_, rocm_);
     rows_[key] = std::move(row);
   }
 
@@ -130,7 +126,8 @@ private:
 
 } // namespace
 
-void judge(Row& row, const std::string& name, const std::string& difference, const Rules& rules) {
+void judge(Row& row, const std::string& name, const std::string& difference, const Rules& rules,
+           Version rocm) {
   if (row.hip.empty()) {
     row.status = MappingStatus::unsupported;
     row.note = rules.never.first(name).value_or("");
@@ -139,8 +136,12 @@ void judge(Row& row, const std::string& name, const std::string& difference, con
     return;
   }
   row.note = rules.harmless.matches(name) ? "" : difference;
-  if (const auto note = rules.behaviour.first(name))
-    row.note = "behaviour: " + *note;
+  auto behaviour = rules.behaviour.first(name);
+  if (!behaviour && rocm.major < 7)
+    behaviour = rules.behaviourBefore7.first(name);
+  // What compiles and acts otherwise matters more than what the compiler will point out.
+  if (behaviour)
+    row.note = "behaviour: " + *behaviour + (row.note.empty() ? "" : "; " + row.note);
   row.status = row.note.empty() ? MappingStatus::same : MappingStatus::differs;
 }
 

@@ -90,7 +90,11 @@ bool Namer::canStandFor(const std::string& twin, const std::string& name) const 
   const Entity& ours = *cuda_.find(name);
   const Entity* theirs = hip_.find(twin);
   const auto visible = visibleFiles_.find(ours.header);
-  if (!theirs || visible == visibleFiles_.end() || !visible->second.contains(theirs->file))
+  if (!theirs || visible == visibleFiles_.end())
+    return false;
+  // The overloads of a device function come from several headers, on both sides.
+  const bool isSpread = ours.kind == NameKind::deviceFunction && ours.overloads.size() > 1;
+  if (!isSpread && !visible->second.contains(theirs->file))
     return false;
   if (twin == name && ours.kind == NameKind::macro)
     return true;
@@ -152,6 +156,9 @@ void Namer::pairTypesByTypedef(const Names& names, Twins& twins) const {
       continue;
     // In C only a typedef's name can stand alone.
     const std::string& tag = twins.at(target.name);
+    if (const auto next = twins.find(entity.target.name);
+        next != twins.end() && hip_.find(next->second)->isTypedef)
+      offer(name, next->second);
     for (const auto& [other, twin] : twins)
       if (other != target.name && cuda_.expand({.name = other}).name == target.name &&
           cuda_.expand({.name = other}).layers.empty())
@@ -193,7 +200,11 @@ void Namer::pairEnumeratorsByValue(const Names& names, Twins& twins) const {
   for (const std::string& name : names) {
     const Entity& entity = *cuda_.find(name);
     const auto found = known.find({twinEnumeration(entity, twins), entity.value});
-    if (found != known.end() && !rules_.never.matches(name))
+    if (found == known.end() || rules_.never.matches(name))
+      continue;
+    // A value that one release gives to an enum's end marker, the next gives to a new member.
+    const Entity& model = *cuda_.find(found->second->first);
+    if (model.header != entity.header || model.kit == entity.kit)
       twins.try_emplace(name, found->second->second);
   }
 }

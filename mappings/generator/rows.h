@@ -29,10 +29,11 @@ using Rows = std::map<RowKey, Row>;
 Rows nameRows(const Api& cuda, const RocmRelease& rocm, const Api& newest, const Rules& rules);
 
 /// The rows of headers and of their include guards.
-Rows headerRows(const Api& cuda, const Api& hip, const Rules& rules);
+Rows headerRows(const Api& cuda, const RocmRelease& rocm, const Rules& rules);
 
 /// Sets `row`'s status and note from its twin, the `difference` found, and the rules' own notes.
-void judge(Row& row, const std::string& name, const std::string& difference, const Rules& rules);
+void judge(Row& row, const std::string& name, const std::string& difference, const Rules& rules,
+           Version rocm);
 
 /// The text of each library's file, by its name. `releases` are sorted, the oldest first.
 std::map<std::string, std::string>

@@ -9,7 +9,6 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/Utils.h>
-#include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace hipwright::generator {
@@ -47,8 +46,7 @@ private:
 
 class IncludeRecorder : public clang::PPCallbacks {
 public:
-  IncludeRecorder(KitFiles& files, clang::Preprocessor& preprocessor, Api& api)
-      : files_(files), preprocessor_(preprocessor), api_(api) {}
+  IncludeRecorder(KitFiles& files, Api& api) : files_(files), api_(api) {}
 
   /// Graphics headers, for one, are no part of a kit.
   bool FileNotFound(llvm::StringRef /*name*/) override { return true; }
@@ -59,25 +57,22 @@ public:
                           llvm::StringRef /*searchPath*/, llvm::StringRef /*relativePath*/,
                           const clang::Module* /*module*/, bool /*imported*/,
                           clang::SrcMgr::CharacteristicKind /*kind*/) override {
-    if (const std::string included = files_.nameOf(file); !included.empty()) {
+    if (const std::string included = files_.nameOf(file); !included.empty())
       api_.includes[files_.nameAt(hash)].insert(included);
-      entered_.emplace(included, *file);
-    }
   }
 
-  void EndOfMainFile() override {
-    for (const auto& [name, file] : entered_) {
-      auto& info = preprocessor_.getHeaderSearchInfo().getFileInfo(file);
-      if (const clang::IdentifierInfo* guard = info.getControllingMacro(nullptr))
-        api_.guards[name] = guard->getName();
-    }
+  /// Clang knows a guard only if nothing stands outside it, which fails for many of these headers.
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    const llvm::StringRef word = name.getIdentifierInfo()->getName();
+    const std::string file = files_.nameAt(name.getLocation());
+    if (!file.empty() && directive->getMacroInfo()->tokens_empty() &&
+        word.rtrim('_').ends_with_insensitive("_H"))
+      api_.guards.try_emplace(file, word);
   }
 
 private:
   KitFiles& files_;
-  clang::Preprocessor& preprocessor_;
   Api& api_;
-  std::map<std::string, clang::FileEntryRef> entered_;
 };
 
 Entity describeMacro(const clang::MacroInfo& macro, const clang::Preprocessor& preprocessor) {
@@ -167,7 +162,7 @@ private:
                                                         llvm::StringRef /*file*/) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     files_.emplace(request_, compiler.getSourceManager());
-    preprocessor.addPPCallbacks(std::make_unique<IncludeRecorder>(*files_, preprocessor, api_));
+    preprocessor.addPPCallbacks(std::make_unique<IncludeRecorder>(*files_, api_));
     return std::make_unique<clang::ASTConsumer>();
   }
 

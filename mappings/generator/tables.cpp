@@ -94,7 +94,7 @@ generateTables(const Api& cuda, std::span<const RocmRelease> releases, const Rul
   for (const RocmRelease& release : releases) {
     Rows rows = nameRows(cuda, release, releases.back().api, rules);
     // A guard that a rule has paired keeps that twin.
-    for (auto& [key, row] : headerRows(cuda, release.api, rules))
+    for (auto& [key, row] : headerRows(cuda, release, rules))
       if (!rows.contains(key) || !rules.pairs.matches(key.first))
         rows[key] = std::move(row);
     if (earlier)
@@ -109,11 +109,16 @@ generateTables(const Api& cuda, std::span<const RocmRelease> releases, const Rul
   for (const auto& [key, dated] : history) {
     const std::string& library = history.lower_bound({key.first, {}})->second.front().row.library;
     std::string& text = tables.try_emplace(library, formatPreamble()).first->second;
-    // Without a row the loader says which releases have the twin, which is better than silence.
-    for (const DatedRow& each : dated)
-      if (dated.size() == 1 || each.row.status != MappingStatus::unsupported ||
-          !each.row.note.empty())
-        text += format(key, each);
+    for (DatedRow each : dated) {
+      // Where there is no row, the loader names the release that has the twin.
+      if (dated.size() > 1 && each.row.status == MappingStatus::unsupported) {
+        if (each.row.note.empty())
+          continue;
+        if (!dated.back().row.hip.empty())
+          each.row.note += "; ROCm " + dated.back().since.text() + " has " + dated.back().row.hip;
+      }
+      text += format(key, each);
+    }
   }
   return tables;
 }

@@ -1,0 +1,106 @@
+// The table against the installed ROCm. The compiler is asked directly, not through the generator.
+#include "mappings/table.h"
+#include "support/environment.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+namespace hipwright {
+namespace {
+
+/// Code that compiles only if `name` is declared or defined.
+std::string demand(std::string_view name, NameKind kind) {
+  static unsigned serial = 0;
+  const auto [owner, member] = llvm::StringRef(name).rsplit("::");
+  ++serial;
+  switch (kind) {
+  case NameKind::header:
+    return fmt::format("#if !__has_include(<{0}>)\n#error no {0}\n#endif\n", name);
+  case NameKind::space:
+    return fmt::format("namespace probe{} = {};\n", serial, name);
+  case NameKind::field:
+    return fmt::format("using Probe{} = decltype({}::{});\n", serial, owner.str(), member.str());
+  default:
+    const std::string use = fmt::format("namespace probe{} {{ using ::{}; }}\n", serial, name);
+    return member.empty() ? fmt::format("#ifndef {}\n{}#endif\n", name, use) : use;
+  }
+}
+
+std::string demandsOf(const Mapping& row) {
+  std::string code = demand(row.hip, row.kind);
+  if (row.kind == NameKind::function)
+    for (const llvm::StringRef argument : llvm::split(row.extra, ", "))
+      if (argument.starts_with("hip"))
+        code += demand(argument, NameKind::constant);
+  return code;
+}
+
+/// What a port includes in place of `header`.
+std::string includeTwin(const MappingTable& table, std::string_view header) {
+  const Mapping* row = table.find(header);
+  std::string code;
+  for (const llvm::StringRef macro : llvm::split(row->extra, ' '))
+    if (!macro.empty())
+      code += fmt::format("#define {}\n", macro.str());
+  return code + fmt::format("#include <{}>\n", row->hip);
+}
+
+ProcessResult compile(const RocmKit& rocm, const std::string& code) {
+  const TemporaryFolder folder;
+  writeFile(folder / "names.hip", code);
+  Command command{test::requireClang(),
+                  "-std=c++17",
+                  "-fsyntax-only",
+                  "--cuda-host-only",
+                  "-w",
+                  "-Xclang",
+                  "-skip-function-bodies",
+                  "-fno-spell-checking",
+                  folder / "names.hip"};
+  llvm::append_range(command, hipCompileFlags(rocm, "gfx90a"));
+  return runProcess(command);
+}
+
+TEST_CASE("every HIP name claimed for the installed ROCm comes with its header's twin") {
+  const RocmKit rocm = test::requireRocm();
+  const MappingTable table(std::max(rocm.version, oldestRocm));
+  std::map<std::string, std::string> demands;
+  unsigned count = 0;
+  for (const Mapping& row : table.rows()) {
+    if (row.hip.empty())
+      continue;
+    const bool needsNoHeader = row.header.empty() || row.kind == NameKind::header;
+    std::string includes = includeTwin(table, needsNoHeader ? "cuda_runtime.h" : row.header);
+    // One row stands for a device function's overloads, which the two 16-bit headers add to.
+    if (row.kind == NameKind::deviceFunction && row.signature.find('|') != std::string_view::npos &&
+        (row.library == "device" || row.library == "half" || row.library == "bfloat16"))
+      includes = includeTwin(table, "cuda_fp16.h") + includeTwin(table, "cuda_bf16.h");
+    demands[includes] += demandsOf(row);
+    ++count;
+  }
+  CHECK(count > 5000);
+  for (const auto& [includes, code] : demands) {
+    const auto result = compile(rocm, includeTwin(table, "cuda_runtime.h") + includes + code);
+    INFO(includes << result.err);
+    CHECK(result.status == 0);
+  }
+}
+
+TEST_CASE("the check of HIP names rejects a wrong one of each kind") {
+  const std::map<std::string, NameKind> wrong{{"hipMallocate", NameKind::function},
+                                              {"hip/hip_nothing.h", NameKind::header},
+                                              {"hipcubic", NameKind::space},
+                                              {"hipExtent::girth", NameKind::field}};
+  std::string code = "#include <hip/hip_runtime_api.h>\n";
+  for (const auto& [name, kind] : wrong)
+    code += demand(name, kind);
+  CHECK_THAT(compile(test::requireRocm(), code).err,
+             Catch::Matchers::ContainsSubstring("4 errors generated"));
+}
+
+} // namespace
+} // namespace hipwright
