@@ -75,7 +75,8 @@ bool isLibraryKernel(std::string_view name) {
 LaunchRecord readLaunch(const llvm::json::Object& record) {
   LaunchRecord launch;
   launch.number = numberIn(record, "launch");
-  launch.kernel = kernelName(textIn(record, "kernel"));
+  launch.symbol = textIn(record, "kernel");
+  launch.kernel = kernelName(launch.symbol);
   launch.fromLibrary = isLibraryKernel(launch.kernel);
   launch.grid = extentIn(record, "grid");
   launch.block = extentIn(record, "block");

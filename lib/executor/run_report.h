@@ -20,7 +20,8 @@ namespace hipwright::executor {
 inline constexpr int faultExitStatus = 125;
 
 /// The order in which the lanes of a warp, and the warps of a block, take their turns. A program
-/// with no race gives the same results in both.
+/// with no race gives the same results in both. Reverse also loses a plain update (`*p += x`) that
+/// races with another thread's, as a GPU would.
 enum class LaneOrder { Forward, Reverse };
 
 struct RunSettings {
@@ -81,6 +82,7 @@ struct AddressRange {
 struct LaunchRecord {
   uint64_t number = 0; ///< Counts from 1.
   std::string kernel;  ///< Demangled, with no return type or parameter list: "scale<float>".
+  std::string symbol;  ///< Mangled.
   /// From CUB, Thrust, rocPRIM or hipCUB. Such launches differ between vendors: do not pair them.
   bool fromLibrary = false;
   std::array<uint32_t, 3> grid{};

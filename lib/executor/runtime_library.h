@@ -8,6 +8,9 @@
 
 namespace hipwright::executor {
 
+/// findClang(), or an Error that says what to install.
+fs::path requiredClang();
+
 enum class RuntimeForm { Object, Bitcode };
 
 struct RuntimePart {

@@ -42,6 +42,9 @@ Status popLaunchShape(LaunchShape& shape);
 /// each argument. Pass the result through finishCall().
 Status launchKernel(const void* standIn, const LaunchShape& shape, void** arguments);
 
+/// How many blocks of this size one multiprocessor holds.
+uint32_t residentBlocks(const Kernel& kernel, uint64_t threads, uint64_t dynamicSharedBytes);
+
 uint64_t staticSharedBytes(const Kernel& kernel);
 /// How much dynamic shared memory a launch may ask for.
 uint64_t dynamicSharedLimit(const Kernel& kernel);

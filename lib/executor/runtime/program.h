@@ -1,5 +1,5 @@
 // What the compiled device code tells the runtime about itself. program_table.cpp writes these
-// tables, field by field and in this order; every field is 8 bytes wide.
+// tables, field by field and in this order; every field of theirs is 8 bytes wide.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,12 @@ namespace hipwright::runtime {
 enum class Vendor : uint64_t { Nvidia, Amd };
 
 inline constexpr uint64_t pageBytes = 4096;
+/// How deeply the loops and calls around a site may nest.
+inline constexpr uint32_t maxPathLength = 32;
+
+constexpr uint64_t roundUp(uint64_t value, uint64_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
 
 struct Parameter {
   uint64_t offset; ///< In the launch's parameter buffer.
@@ -22,12 +28,19 @@ struct SharedVariable {
   uint64_t size;
 };
 
+/// A box of thread indices.
+struct ThreadRange {
+  uint32_t begin[3];
+  uint32_t end[3];
+};
+
 struct Kernel {
   const char* unit;
   const char* name; ///< Mangled.
-  /// Runs one thread if the kernel has sites, and otherwise all the threads of a block.
-  void (*entry)(const void* parameters);
+  /// Runs one thread if the kernel has sites, and otherwise each of `threads` in turn.
+  void (*entry)(const void* parameters, const ThreadRange* threads);
   uint64_t hasSites;
+  uint64_t mayLock;    ///< Its threads may order their plain accesses through atomics or volatiles.
   uint64_t maxThreads; ///< From __launch_bounds__.
   const Parameter* parameters;
   uint64_t parameterCount;

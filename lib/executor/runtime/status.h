@@ -39,5 +39,9 @@ Status takeLastError();
 
 /// From now on every call fails with `status`, as after a kernel's trap. Success undoes that.
 void setLastingError(Status status);
+bool hasLastingError();
+
+/// True of HIP before 7.0. Each vendor's API defines it.
+bool successClearsLastError();
 
 } // namespace hipwright::runtime

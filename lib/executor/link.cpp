@@ -1,0 +1,108 @@
+#include "core/error.h"
+#include "executor/link_flags.h"
+#include "executor/runtime_library.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/Regex.h>
+
+namespace hipwright::executor {
+namespace {
+
+bool isVendorLibrary(llvm::StringRef name) {
+  static const llvm::Regex pattern(
+      "^(cu(da|dart|dadevrt|blas|blasLt|fft|fftw|rand|sparse|sparseLt|solver|dnn|tensor|pti|libos)"
+      "(_static)?|npp[a-z]*|nv(rtc|jpeg|ToolsExt|JitLink|idia-ml)|[nr]ccl|amdhip64|hsa-runtime64|"
+      "MIOpen|roc(blas|fft|rand|solver|sparse|tx64|tracer64|m_smi64)|"
+      "hip(blas|blaslt|fft|rand|solver|sparse|sparselt|rtc|tensor))$");
+  return pattern.match(name);
+}
+
+bool isVendorFunction(llvm::StringRef symbol) {
+  static const llvm::Regex pattern(
+      "^_*(cu[A-Z]|cu(da|blas|fft|rand|sparse|solver|dnn|tensor|pti)|npp|nv(rtc|jpeg|tx|ml|JitLink)"
+      "|"
+      "nccl|hip|hsa_|miopen|rsmi_|roc(blas|fft|rand|solver|sparse|tx|tracer))");
+  return pattern.match(llvm::demangle(symbol));
+}
+
+std::vector<std::string> undefinedSymbols(llvm::StringRef log) {
+  std::vector<std::string> symbols;
+  for (const llvm::StringRef line : llvm::split(log, '\n'))
+    if (const llvm::StringRef symbol = line.split("error: undefined symbol: ").second;
+        !symbol.empty())
+      symbols.push_back(symbol.trim().str());
+  return symbols;
+}
+
+/// Work runs at once on any stream, so the per-thread forms of a function are the function itself.
+std::string stubFor(llvm::StringRef symbol) {
+  const std::string label = fmt::format(".globl {0}\n{0}:\n", symbol.str());
+  if (symbol.consume_back("_ptsz") || symbol.consume_back("_ptds") || symbol.consume_back("_spt"))
+    return label + fmt::format("jmp {}@PLT\n", symbol.str());
+  const std::string name = llvm::demangle(symbol);
+  return label +
+         fmt::format("leaq 1f(%rip), %rdi\njmp hipwright_unsupported@PLT\n1: .asciz \"{}\"\n",
+                     name.substr(0, name.find('(')));
+}
+
+} // namespace
+
+SortedFlags sortFlags(const Command& flags) {
+  SortedFlags sorted;
+  for (size_t index = 0; index < flags.size(); ++index) {
+    std::string flag = flags[index];
+    const bool hasValue = index + 1 < flags.size();
+    if ((flag == "-l" || flag == "-L") && hasValue)
+      flag += flags[++index];
+    const llvm::StringRef text = flag;
+    const bool isInput = !text.starts_with("-") &&
+                         (text.ends_with(".a") || text.ends_with(".so") || text.ends_with(".o"));
+    if (flag == "-Xlinker" && hasValue) {
+      sorted.link.insert(sorted.link.end(), {flag, flags[++index]});
+    } else if (text.starts_with("-l")) {
+      if (!isVendorLibrary(text.drop_front(2)))
+        sorted.link.push_back(flag);
+    } else if (isInput || text.starts_with("-L") || text.starts_with("-Wl,") ||
+               flag == "-rdynamic") {
+      sorted.link.push_back(flag);
+    } else {
+      sorted.compile.push_back(flag);
+      if (text.starts_with("-fopenmp") || flag == "-pthread")
+        sorted.link.push_back(flag);
+    }
+  }
+  return sorted;
+}
+
+BuildResult linkProgram(const std::vector<fs::path>& objects, const Command& flags,
+                        const fs::path& output) {
+  Command command = {requiredClang(),
+                     "-fuse-ld=lld",
+                     "-pie",
+                     "-pthread",
+                     "-o",
+                     output,
+                     "-Wl,--error-limit=0,--no-demangle"};
+  command.insert(command.end(), objects.begin(), objects.end());
+  llvm::append_range(command, sortFlags(flags).link);
+
+  // The linker knows best what is missing. A stub can need one more, so it gets a few tries.
+  const TemporaryFolder work;
+  for (int attempt = 0;; ++attempt) {
+    const ProcessResult linked = runProcess(command);
+    if (linked.status == 0)
+      return {BuildStatus::Built, linked.err};
+    std::string stubs;
+    for (const std::string& symbol : undefinedSymbols(linked.err))
+      if (isVendorFunction(symbol))
+        stubs += stubFor(symbol);
+    if (stubs.empty() || attempt == 2)
+      return {BuildStatus::Failed, linked.err};
+    const fs::path source = work / fmt::format("stubs{}.s", attempt);
+    writeFile(source, stubs + ".section .note.GNU-stack,\"\",@progbits\n");
+    command.push_back(source);
+  }
+}
+
+} // namespace hipwright::executor

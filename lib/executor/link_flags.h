@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/process.h"
+
+namespace hipwright::executor {
+
+struct SortedFlags {
+  Command compile;
+  Command link; ///< Less the vendors' libraries.
+};
+
+/// A flag that both steps need, such as -fopenmp, is in both.
+SortedFlags sortFlags(const Command& flags);
+
+} // namespace hipwright::executor

@@ -1,0 +1,218 @@
+// The driver API's calls for memory, and the few for devices and contexts that those need. HIP has
+// the same ones under its usual prefix, with a pointer where CUDA has an integer.
+#include "executor/runtime/api/vendor.h"
+#include "executor/runtime/memory.h"
+#include "executor/runtime/transfers.h"
+
+#include <bit>
+#include <cstdio>
+
+#ifdef __HIP_PLATFORM_AMD__
+#define DRIVER(name) hip##name
+using DriverError = hipError_t;
+using DriverPointer = hipDeviceptr_t;
+using DriverContext = hipCtx_t;
+using DriverSource = std::conditional_t<(HIP_VERSION_MAJOR < 7), void*, const void*>;
+using DriverWord = int;
+#else
+#include <cuda.h>
+#define DRIVER(name) cu##name
+using DriverError = CUresult;
+using DriverPointer = CUdeviceptr;
+using DriverContext = CUcontext;
+using DriverSource = const void*;
+using DriverWord = unsigned;
+#endif
+
+using namespace hipwright::runtime;
+
+namespace {
+
+/// CUDA's driver has no last error. Its codes are the runtime's.
+template <typename Body>
+DriverError drive(Body body) {
+  const auto lock = lockRuntime();
+  const Status status = body();
+  if (isAmd() || hasLastingError())
+    return static_cast<DriverError>(finishCall(status));
+  return static_cast<DriverError>(status);
+}
+
+void* pointerOf(DriverPointer pointer) {
+  return std::bit_cast<void*>(pointer);
+}
+
+DriverError driveCopy(void* to, const void* from, size_t size, Direction direction,
+                      Queue queue = {}) {
+  return drive([&] { return copyBytes(to, from, size, direction, queue); });
+}
+
+template <typename Value>
+DriverError driveFill(DriverPointer to, Value value, size_t count, Queue queue = {}) {
+  return drive([&] { return fillValues(pointerOf(to), value, sizeof value, count, queue); });
+}
+
+DriverError driveOnDevice(int device) {
+  return drive([&] { return checkDevice(device); });
+}
+
+DriverContext theContext() {
+  static char context;
+  return reinterpret_cast<DriverContext>(&context);
+}
+
+DriverError driveOnContext(DriverContext context) {
+  return drive(
+      [&] { return !context || context == theContext() ? Status::Success : Status::InvalidValue; });
+}
+
+} // namespace
+
+extern "C" {
+
+DriverError DRIVER(Init)(unsigned flags) {
+  return drive([&] { return flags == 0 ? Status::Success : Status::InvalidValue; });
+}
+
+DriverError DRIVER(DeviceGet)(int* device, int ordinal) {
+  return drive([&] { return ordinal == 0 ? give(device, 0) : Status::InvalidDevice; });
+}
+
+DriverError DRIVER(DeviceGetName)(char* name, int size, int device) {
+  if (name && size > 0)
+    std::snprintf(name, size, "%s", deviceProperties().name);
+  return driveOnDevice(device);
+}
+
+DriverError DRIVER(DeviceTotalMem)(size_t* bytes, int device) {
+  give(bytes, deviceMemoryBytes);
+  return driveOnDevice(device);
+}
+
+DriverError DRIVER(DeviceComputeCapability)(int* major, int* minor, int device) {
+  give(major, deviceModel().major);
+  give(minor, deviceModel().minor);
+  return driveOnDevice(device);
+}
+
+DriverError DRIVER(DevicePrimaryCtxRetain)(DriverContext* context, int device) {
+  give(context, theContext());
+  return driveOnDevice(device);
+}
+
+DriverError DRIVER(DevicePrimaryCtxRelease)(int device) {
+  return driveOnDevice(device);
+}
+
+#if defined(CUDA_VERSION) && CUDA_VERSION >= 13000
+DriverError cuCtxCreate(DriverContext* context, CUctxCreateParams*, unsigned, int device) {
+#else
+DriverError DRIVER(CtxCreate)(DriverContext* context, unsigned, int device) {
+#endif
+  give(context, theContext());
+  return driveOnDevice(device);
+}
+
+DriverError DRIVER(CtxDestroy)(DriverContext context) {
+  return driveOnContext(context);
+}
+
+DriverError DRIVER(CtxSetCurrent)(DriverContext context) {
+  return driveOnContext(context);
+}
+
+DriverError DRIVER(CtxPushCurrent)(DriverContext context) {
+  return driveOnContext(context);
+}
+
+DriverError DRIVER(CtxPopCurrent)(DriverContext* context) {
+  give(context, theContext());
+  return driveOnContext(theContext());
+}
+
+DriverError DRIVER(CtxGetCurrent)(DriverContext* context) {
+  return drive([&] { return give(context, theContext()); });
+}
+
+DriverError DRIVER(CtxGetDevice)(int* device) {
+  return drive([&] { return give(device, 0); });
+}
+
+DriverError DRIVER(CtxSynchronize)() {
+  return drive([] { return synchronize(nullptr); });
+}
+
+DriverError DRIVER(MemAllocHost)(void** pointer, size_t size) {
+  return drive([&] { return allocate(pointer, size, MemoryKind::Pinned); });
+}
+
+DriverError DRIVER(MemAllocPitch)(DriverPointer* pointer, size_t* pitch, size_t width,
+                                  size_t height, unsigned) {
+  return static_cast<DriverError>(
+      GPU(MallocPitch)(reinterpret_cast<void**>(pointer), pitch, width, height));
+}
+
+DriverError DRIVER(MemGetAddressRange)(DriverPointer* base, size_t* size, DriverPointer pointer) {
+  return drive([&] {
+    const Allocation* allocation = allocationHolding(pointerOf(pointer));
+    if (!allocation)
+      return Status::NotFound;
+    give(base, std::bit_cast<DriverPointer>(allocation->address));
+    give(size, allocation->size);
+    return Status::Success;
+  });
+}
+
+DriverError DRIVER(MemcpyHtoD)(DriverPointer to, DriverSource from, size_t size) {
+  return driveCopy(pointerOf(to), from, size, Direction::HostToDevice);
+}
+
+DriverError DRIVER(MemcpyDtoH)(void* to, DriverPointer from, size_t size) {
+  return driveCopy(to, pointerOf(from), size, Direction::DeviceToHost);
+}
+
+DriverError DRIVER(MemcpyDtoD)(DriverPointer to, DriverPointer from, size_t size) {
+  return driveCopy(pointerOf(to), pointerOf(from), size, Direction::DeviceToDevice);
+}
+
+DriverError DRIVER(MemcpyHtoDAsync)(DriverPointer to, DriverSource from, size_t size,
+                                    ApiStream stream) {
+  return driveCopy(pointerOf(to), from, size, Direction::HostToDevice, on(stream));
+}
+
+DriverError DRIVER(MemcpyDtoHAsync)(void* to, DriverPointer from, size_t size, ApiStream stream) {
+  return driveCopy(to, pointerOf(from), size, Direction::DeviceToHost, on(stream));
+}
+
+DriverError DRIVER(MemcpyDtoDAsync)(DriverPointer to, DriverPointer from, size_t size,
+                                    ApiStream stream) {
+  return driveCopy(pointerOf(to), pointerOf(from), size, Direction::DeviceToDevice, on(stream));
+}
+
+DriverError DRIVER(MemsetD8)(DriverPointer to, unsigned char value, size_t count) {
+  return driveFill(to, value, count);
+}
+
+DriverError DRIVER(MemsetD16)(DriverPointer to, unsigned short value, size_t count) {
+  return driveFill(to, value, count);
+}
+
+DriverError DRIVER(MemsetD32)(DriverPointer to, DriverWord value, size_t count) {
+  return driveFill(to, value, count);
+}
+
+DriverError DRIVER(MemsetD8Async)(DriverPointer to, unsigned char value, size_t count,
+                                  ApiStream stream) {
+  return driveFill(to, value, count, on(stream));
+}
+
+DriverError DRIVER(MemsetD16Async)(DriverPointer to, unsigned short value, size_t count,
+                                   ApiStream stream) {
+  return driveFill(to, value, count, on(stream));
+}
+
+DriverError DRIVER(MemsetD32Async)(DriverPointer to, DriverWord value, size_t count,
+                                   ApiStream stream) {
+  return driveFill(to, value, count, on(stream));
+}
+}

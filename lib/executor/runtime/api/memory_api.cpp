@@ -1,0 +1,322 @@
+#include "executor/runtime/api/vendor.h"
+#include "executor/runtime/memory.h"
+#include "executor/runtime/transfers.h"
+
+namespace hipwright::runtime {
+namespace {
+
+constexpr size_t pitchAlignment = 512;
+
+Direction directionOf(ApiDirection kind) {
+  return static_cast<Direction>(kind);
+}
+
+Rows rowsOf(const GPU(PitchedPtr) & memory, const GPU(Pos) & position = {}) {
+  const size_t slicePitch = memory.pitch * memory.ysize;
+  return {static_cast<char*>(memory.ptr) + position.z * slicePitch + position.y * memory.pitch +
+              position.x,
+          memory.pitch, slicePitch};
+}
+
+Box boxOf(const GPU(Extent) & extent) {
+  return {extent.width, extent.height, extent.depth};
+}
+
+Status copy3D(const GPU(Memcpy3DParms) * copy, Queue queue) {
+  if (!copy)
+    return Status::InvalidValue;
+  return copyBox(rowsOf(copy->dstPtr, copy->dstPos), rowsOf(copy->srcPtr, copy->srcPos),
+                 boxOf(copy->extent), directionOf(copy->kind), queue);
+}
+
+Status copyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
+                    ApiDirection kind, Queue queue) {
+  void* to = nullptr;
+  const Status status = locateSymbol(to, symbol, offset, size);
+  return status == Status::Success ? copyBytes(to, from, size, directionOf(kind), queue) : status;
+}
+
+Status copyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, ApiDirection kind,
+                      Queue queue) {
+  void* from = nullptr;
+  const Status status = locateSymbol(from, symbol, offset, size);
+  return status == Status::Success ? copyBytes(to, from, size, directionOf(kind), queue) : status;
+}
+
+Status allocateRows(void** pointer, size_t* pitch, size_t width, size_t rows) {
+  size_t size = 0;
+  if (give(pitch, roundUp(width, pitchAlignment)) != Status::Success)
+    return Status::InvalidValue;
+  if (*pitch < width || __builtin_mul_overflow(*pitch, rows, &size))
+    return Status::OutOfMemory;
+  return allocate(pointer, size, MemoryKind::Device);
+}
+
+Status waitAndRelease(void* pointer, bool pinned) {
+  synchronize(nullptr);
+  return release(pointer, pinned);
+}
+
+const Allocation* pinnedAllocation(const void* pointer) {
+  const Allocation* allocation = allocationHolding(pointer);
+  return allocation && allocation->kind != MemoryKind::Device ? allocation : nullptr;
+}
+
+/// There is one pool, and it holds nothing back.
+GPU(MemPool_t) thePool() {
+  static char pool;
+  return reinterpret_cast<GPU(MemPool_t)>(&pool);
+}
+
+} // namespace
+} // namespace hipwright::runtime
+
+using namespace hipwright::runtime;
+
+extern "C" {
+
+ApiError GPU(Malloc)(void** pointer, size_t size) {
+  return answerWith([&] { return allocate(pointer, size, MemoryKind::Device); });
+}
+
+ApiError GPU(MallocManaged)(void** pointer, size_t size, unsigned flags) {
+  return answerWith([&] { return allocate(pointer, size, MemoryKind::Managed, flags); });
+}
+
+ApiError GPU(HostAlloc)(void** pointer, size_t size, unsigned flags) {
+  return answerWith([&] { return allocate(pointer, size, MemoryKind::Pinned, flags); });
+}
+
+ApiError GPU(MallocHost)(void** pointer, size_t size) {
+  return answerWith([&] { return allocate(pointer, size, MemoryKind::Pinned); });
+}
+
+ApiError GPU(MallocPitch)(void** pointer, size_t* pitch, size_t width, size_t height) {
+  return answerWith([&] { return allocateRows(pointer, pitch, width, height); });
+}
+
+ApiError GPU(Malloc3D)(GPU(PitchedPtr) * memory, GPU(Extent) extent) {
+  return answerWith([&] {
+    if (!memory)
+      return Status::InvalidValue;
+    *memory = {nullptr, 0, extent.width, extent.height};
+    return allocateRows(&memory->ptr, &memory->pitch, extent.width, extent.height * extent.depth);
+  });
+}
+
+ApiError GPU(MallocAsync)(void** pointer, size_t size, ApiStream stream) {
+  return answerWith([&] {
+    return findStream(stream) ? allocate(pointer, size, MemoryKind::Device) : Status::InvalidHandle;
+  });
+}
+
+ApiError GPU(MallocFromPoolAsync)(void** pointer, size_t size, GPU(MemPool_t), ApiStream stream) {
+  return GPU(MallocAsync)(pointer, size, stream);
+}
+
+ApiError GPU(Free)(void* pointer) {
+  return answerWith([&] { return waitAndRelease(pointer, false); });
+}
+
+ApiError GPU(FreeHost)(void* pointer) {
+  return answerWith([&] { return waitAndRelease(pointer, true); });
+}
+
+ApiError GPU(FreeAsync)(void* pointer, ApiStream stream) {
+  return answerWith([&] {
+    const Stream* found = findStream(stream);
+    if (!found)
+      return Status::InvalidHandle;
+    // A graph may be launched again, so its memory stays.
+    return found->isCapturing() ? Status::Success : release(pointer, false);
+  });
+}
+
+ApiError GPU(DeviceGetDefaultMemPool)(GPU(MemPool_t) * pool, int device) {
+  return answer(device == 0 ? give(pool, thePool()) : Status::InvalidDevice);
+}
+
+ApiError GPU(DeviceGetMemPool)(GPU(MemPool_t) * pool, int device) {
+  return GPU(DeviceGetDefaultMemPool)(pool, device);
+}
+
+ApiError GPU(MemPoolCreate)(GPU(MemPool_t) * pool, const GPU(MemPoolProps) *) {
+  return answer(give(pool, thePool()));
+}
+
+ApiError GPU(MemPoolDestroy)(GPU(MemPool_t) pool) {
+  return answer(pool == thePool() ? Status::Success : Status::InvalidValue);
+}
+
+ApiError GPU(MemPoolSetAttribute)(GPU(MemPool_t) pool, GPU(MemPoolAttr), void*) {
+  return answer(pool == thePool() ? Status::Success : Status::InvalidValue);
+}
+
+ApiError GPU(MemPoolTrimTo)(GPU(MemPool_t) pool, size_t) {
+  return answer(pool == thePool() ? Status::Success : Status::InvalidValue);
+}
+
+ApiError GPU(HostRegister)(void* pointer, size_t size, unsigned flags) {
+  return answerWith([&] { return registerHostMemory(pointer, size, flags); });
+}
+
+ApiError GPU(HostUnregister)(void* pointer) {
+  return answerWith([&] { return unregisterHostMemory(pointer); });
+}
+
+ApiError GPU(HostGetDevicePointer)(void** onDevice, void* onHost, unsigned) {
+  return answerWith(
+      [&] { return pinnedAllocation(onHost) ? give(onDevice, onHost) : Status::InvalidValue; });
+}
+
+ApiError GPU(HostGetFlags)(unsigned* flags, void* onHost) {
+  return answerWith([&] {
+    const Allocation* allocation = pinnedAllocation(onHost);
+    return allocation ? give(flags, allocation->flags) : Status::InvalidValue;
+  });
+}
+
+ApiError GPU(MemGetInfo)(size_t* available, size_t* total) {
+  return answerWith([&] {
+    give(available, deviceMemoryBytes - allocatedBytes());
+    give(total, deviceMemoryBytes);
+    return Status::Success;
+  });
+}
+
+ApiError GPU(StreamAttachMemAsync)(ApiStream stream, void*, size_t, unsigned) {
+  return answerWith([&] { return findStream(stream) ? Status::Success : Status::InvalidHandle; });
+}
+
+ApiError GPU(Memcpy)(void* to, const void* from, size_t size, ApiDirection kind) {
+  return answerWith([&] { return copyBytes(to, from, size, directionOf(kind)); });
+}
+
+ApiError GPU(MemcpyAsync)(void* to, const void* from, size_t size, ApiDirection kind,
+                          ApiStream stream) {
+  return answerWith([&] { return copyBytes(to, from, size, directionOf(kind), on(stream)); });
+}
+
+ApiError GPU(MemcpyPeer)(void* to, int toDevice, const void* from, int fromDevice, size_t size) {
+  if (toDevice != 0 || fromDevice != 0)
+    return answer(Status::InvalidDevice);
+  return GPU(Memcpy)(to, from, size, GPU(MemcpyDeviceToDevice));
+}
+
+ApiError GPU(MemcpyPeerAsync)(void* to, int toDevice, const void* from, int fromDevice, size_t size,
+                              ApiStream stream) {
+  if (toDevice != 0 || fromDevice != 0)
+    return answer(Status::InvalidDevice);
+  return GPU(MemcpyAsync)(to, from, size, GPU(MemcpyDeviceToDevice), stream);
+}
+
+ApiError GPU(Memcpy2D)(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
+                       size_t height, ApiDirection kind) {
+  return answerWith([&] {
+    return copyBox({to, toPitch}, {from, fromPitch}, {width, height}, directionOf(kind));
+  });
+}
+
+ApiError GPU(Memcpy2DAsync)(void* to, size_t toPitch, const void* from, size_t fromPitch,
+                            size_t width, size_t height, ApiDirection kind, ApiStream stream) {
+  return answerWith([&] {
+    return copyBox({to, toPitch}, {from, fromPitch}, {width, height}, directionOf(kind),
+                   on(stream));
+  });
+}
+
+ApiError GPU(Memcpy3D)(const GPU(Memcpy3DParms) * copy) {
+  return answerWith([&] { return copy3D(copy, {}); });
+}
+
+ApiError GPU(Memcpy3DAsync)(const GPU(Memcpy3DParms) * copy, ApiStream stream) {
+  return answerWith([&] { return copy3D(copy, on(stream)); });
+}
+
+ApiError GPU(MemcpyToSymbol)(const void* symbol, const void* from, size_t size, size_t offset,
+                             ApiDirection kind) {
+  return answerWith([&] { return copyToSymbol(symbol, from, size, offset, kind, {}); });
+}
+
+ApiError GPU(MemcpyToSymbolAsync)(const void* symbol, const void* from, size_t size, size_t offset,
+                                  ApiDirection kind, ApiStream stream) {
+  return answerWith([&] { return copyToSymbol(symbol, from, size, offset, kind, on(stream)); });
+}
+
+ApiError GPU(MemcpyFromSymbol)(void* to, const void* symbol, size_t size, size_t offset,
+                               ApiDirection kind) {
+  return answerWith([&] { return copyFromSymbol(to, symbol, size, offset, kind, {}); });
+}
+
+ApiError GPU(MemcpyFromSymbolAsync)(void* to, const void* symbol, size_t size, size_t offset,
+                                    ApiDirection kind, ApiStream stream) {
+  return answerWith([&] { return copyFromSymbol(to, symbol, size, offset, kind, on(stream)); });
+}
+
+ApiError GPU(GetSymbolAddress)(void** address, const void* symbol) {
+  return answerWith(
+      [&] { return address ? locateSymbol(*address, symbol, 0, 0) : Status::InvalidValue; });
+}
+
+ApiError GPU(GetSymbolSize)(size_t* size, const void* symbol) {
+  const Variable* variable = variableFor(symbol);
+  return answer(variable ? give(size, variable->size) : Status::InvalidSymbol);
+}
+
+ApiError GPU(Memset)(void* to, int value, size_t size) {
+  return answerWith([&] { return fillValues(to, value, 1, size); });
+}
+
+ApiError GPU(MemsetAsync)(void* to, int value, size_t size, ApiStream stream) {
+  return answerWith([&] { return fillValues(to, value, 1, size, on(stream)); });
+}
+
+ApiError GPU(Memset2D)(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return answerWith([&] { return fillBox({to, pitch}, value, 1, {width, height}); });
+}
+
+ApiError GPU(Memset2DAsync)(void* to, size_t pitch, int value, size_t width, size_t height,
+                            ApiStream stream) {
+  return answerWith([&] { return fillBox({to, pitch}, value, 1, {width, height}, on(stream)); });
+}
+
+ApiError GPU(Memset3D)(GPU(PitchedPtr) to, int value, GPU(Extent) extent) {
+  return answerWith([&] { return fillBox(rowsOf(to), value, 1, boxOf(extent)); });
+}
+
+ApiError GPU(Memset3DAsync)(GPU(PitchedPtr) to, int value, GPU(Extent) extent, ApiStream stream) {
+  return answerWith([&] { return fillBox(rowsOf(to), value, 1, boxOf(extent), on(stream)); });
+}
+
+#ifdef __HIP_PLATFORM_AMD__
+ApiError hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
+#else
+ApiError cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+#endif
+  return answerWith([&] {
+    if (!attributes)
+      return Status::InvalidValue;
+    *attributes = {};
+    attributes->type = GPU(MemoryTypeUnregistered);
+    attributes->device = GPU(InvalidDeviceId);
+    attributes->hostPointer = const_cast<void*>(pointer);
+    const Allocation* allocation = allocationHolding(pointer);
+    if (!allocation)
+      return Status::Success;
+    attributes->device = 0;
+    attributes->devicePointer = attributes->hostPointer;
+    if (allocation->kind == MemoryKind::Device || allocation->kind == MemoryKind::Variable) {
+      attributes->type = GPU(MemoryTypeDevice);
+      attributes->hostPointer = nullptr;
+    } else {
+      attributes->type =
+          allocation->kind == MemoryKind::Managed ? GPU(MemoryTypeManaged) : GPU(MemoryTypeHost);
+    }
+#ifdef __HIP_PLATFORM_AMD__
+    attributes->isManaged = allocation->kind == MemoryKind::Managed;
+    attributes->allocationFlags = allocation->flags;
+#endif
+    return Status::Success;
+  });
+}
+}

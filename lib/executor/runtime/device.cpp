@@ -1,0 +1,56 @@
+#include "executor/runtime/device.h"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace hipwright::runtime {
+namespace {
+
+constexpr uint32_t largestInt = 0x7fff'ffff;
+
+/// The last two characters of gfx90a or gfx1100 are the minor version and the stepping.
+DeviceModel amdModel(const char* architecture) {
+  const auto digits = static_cast<int>(std::strtol(architecture + std::strlen("gfx"), nullptr, 16));
+  const int major = (digits >> 12) * 10 + (digits >> 8 & 15);
+  constexpr uint64_t shared = 64 << 10;
+  return {major,
+          digits >> 4 & 15,
+          shared,
+          shared,
+          shared,
+          {1024, 1024, 1024},
+          {largestInt, 65536, 65536}};
+}
+
+DeviceModel nvidiaModel(const char* architecture) {
+  const auto number = static_cast<int>(std::strtol(architecture + std::strlen("sm_"), nullptr, 10));
+  uint64_t optInKilobytes = 99;
+  if (number < 80)
+    optInKilobytes = number == 75 ? 64 : 96;
+  else if (number == 80 || number == 87)
+    optInKilobytes = 163;
+  else if (number >= 90 && number < 120)
+    optInKilobytes = 227;
+  const uint64_t reservedKilobytes = number >= 80 ? 1 : 0;
+  return {number / 10,
+          number % 10,
+          48 << 10,
+          optInKilobytes << 10,
+          (optInKilobytes + reservedKilobytes) << 10,
+          {1024, 1024, 64},
+          {largestInt, 65535, 65535}};
+}
+
+} // namespace
+
+const DeviceModel& deviceModel() {
+  static const DeviceModel model = isAmd() ? amdModel(hipwright_program.architecture)
+                                           : nvidiaModel(hipwright_program.architecture);
+  return model;
+}
+
+std::unique_lock<std::recursive_mutex> lockRuntime() {
+  return std::unique_lock(immortal<std::recursive_mutex>());
+}
+
+} // namespace hipwright::runtime

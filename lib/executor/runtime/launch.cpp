@@ -1,0 +1,203 @@
+#include "executor/runtime/launch.h"
+
+#include "executor/runtime/address_space.h"
+#include "executor/runtime/device.h"
+#include "executor/runtime/memory.h"
+#include "executor/runtime/printing.h"
+#include "executor/runtime/report.h"
+#include "executor/runtime/streams.h"
+#include "executor/runtime/worker.h"
+
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+
+namespace hipwright::runtime {
+namespace {
+
+constexpr uint64_t workspaceBytes = 256;
+constexpr uint64_t maxParameterBytes = parameterArea.end - parameterArea.begin - workspaceBytes;
+
+struct Registry {
+  std::unordered_map<const void*, const Kernel*> kernels;
+  std::unordered_map<const void*, const Variable*> variables;
+  std::unordered_map<const Kernel*, uint64_t> dynamicSharedLimits;
+};
+
+/// Set up by the first launch.
+struct Launcher {
+  Launcher() {
+    if (!workspace)
+      stopWithFault(FaultKind::Unsupported, "a process whose low addresses are taken");
+    installFaultHandler();
+    std::atexit(flushDeviceOutput);
+  }
+
+  char* workspace = mapAt(parameterArea.begin, parameterArea.end - parameterArea.begin);
+  uint64_t launches = 0;
+};
+
+thread_local LaunchShape pushedShapes[16];
+thread_local size_t pushedShapeCount = 0;
+
+template <typename Entry>
+const Entry* findNamed(std::span<const Entry> entries, const char* unit, const char* name) {
+  const auto found = std::ranges::find_if(entries, [&](const Entry& entry) {
+    return std::strcmp(entry.name, name) == 0 && std::strcmp(entry.unit, unit) == 0;
+  });
+  return found == entries.end() ? nullptr : &*found;
+}
+
+template <typename Map>
+Map::mapped_type valueOrNull(const Map& map, const void* key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : found->second;
+}
+
+bool fitsWithin(const Extent& extent, const uint32_t (&limits)[3]) {
+  return extent.count() != 0 && extent.x <= limits[0] && extent.y <= limits[1] &&
+         extent.z <= limits[2];
+}
+
+Status checkShape(const Kernel& kernel, const LaunchShape& shape) {
+  const auto& [grid, block, dynamicSharedBytes, stream, cooperative] = shape;
+  const DeviceModel& model = deviceModel();
+  // AMD counts a grid in threads, 32 bits to an axis, and not in blocks.
+  const bool gridFits =
+      isAmd()
+          ? grid.count() != 0 && std::max({uint64_t{grid.x} * block.x, uint64_t{grid.y} * block.y,
+                                           uint64_t{grid.z} * block.z}) <= UINT32_MAX
+          : fitsWithin(grid, model.maxGrid);
+  if (!gridFits || !fitsWithin(block, model.maxBlock) || block.count() > maxBlockThreads)
+    return Status::InvalidConfiguration;
+  if (block.count() > kernel.maxThreads)
+    return isAmd() ? Status::LaunchFailure : Status::InvalidValue;
+  if (dynamicSharedBytes > dynamicSharedLimit(kernel))
+    return Status::InvalidValue;
+  // A real GPU is larger than this one, so a grid of a fixed size gets the benefit of the doubt.
+  if (cooperative && (grid.count() > 1024 || grid.count() * block.count() > 128 * 1024))
+    return Status::CooperativeLaunchTooLarge;
+  return Status::Success;
+}
+
+void execute(const Kernel& kernel, const LaunchShape& shape, std::span<const char> parameters) {
+  Launcher& launcher = immortal<Launcher>();
+  flushDeviceOutput();
+  char* buffer = launcher.workspace + workspaceBytes;
+  std::memset(launcher.workspace, 0, workspaceBytes);
+  std::ranges::copy(parameters, buffer);
+
+  Grid grid(kernel, shape, buffer, ++launcher.launches);
+  reportLaunchStart(grid);
+  grid.run();
+  checkMargins({buffer, parameters.size()});
+  reportLaunchEnd(grid);
+  if (grid.status() != Status::Success)
+    noteKernelFailure(grid.status());
+}
+
+} // namespace
+
+void registerKernel(const void* standIn, const char* unit, const char* name) {
+  const auto lock = lockRuntime();
+  const std::span kernels(hipwright_program.kernels, hipwright_program.kernelCount);
+  if (const Kernel* kernel = findNamed(kernels, unit, name))
+    immortal<Registry>().kernels.emplace(standIn, kernel);
+}
+
+const Variable* registerVariable(const void* standIn, const char* unit, const char* name) {
+  const auto lock = lockRuntime();
+  const std::span variables(hipwright_program.variables, hipwright_program.variableCount);
+  const Variable* variable = findNamed(variables, unit, name);
+  if (variable)
+    immortal<Registry>().variables.emplace(standIn, variable);
+  return variable;
+}
+
+const Kernel* kernelFor(const void* standIn) {
+  const auto lock = lockRuntime();
+  return valueOrNull(immortal<Registry>().kernels, standIn);
+}
+
+const Variable* variableFor(const void* standIn) {
+  const auto lock = lockRuntime();
+  return valueOrNull(immortal<Registry>().variables, standIn);
+}
+
+void pushLaunchShape(const LaunchShape& shape) {
+  if (pushedShapeCount == std::size(pushedShapes))
+    hipwright_unsupported("launches nested this deeply in each other's arguments");
+  pushedShapes[pushedShapeCount++] = shape;
+}
+
+Status popLaunchShape(LaunchShape& shape) {
+  if (pushedShapeCount == 0)
+    return Status::MissingConfiguration;
+  shape = pushedShapes[--pushedShapeCount];
+  return Status::Success;
+}
+
+Status launchKernel(const void* standIn, const LaunchShape& shape, void** arguments) {
+  const auto lock = lockRuntime();
+  const Kernel* kernel = kernelFor(standIn);
+  if (!kernel)
+    return Status::InvalidFunction;
+  if (const Status status = checkShape(*kernel, shape); status != Status::Success)
+    return status;
+
+  std::vector<char> parameters;
+  for (uint64_t index = 0; index < kernel->parameterCount; ++index) {
+    const auto [offset, size] = kernel->parameters[index];
+    if (!arguments || offset + size > maxParameterBytes)
+      return Status::InvalidValue;
+    parameters.resize(offset + size);
+    std::copy_n(static_cast<const char*>(arguments[index]), size, parameters.data() + offset);
+  }
+  return submit(shape.stream, [kernel, shape, parameters = std::move(parameters)] {
+    execute(*kernel, shape, parameters);
+  });
+}
+
+uint32_t residentBlocks(const Kernel& kernel, uint64_t threads, uint64_t dynamicSharedBytes) {
+  if (threads == 0 || threads > kernel.maxThreads ||
+      dynamicSharedBytes > dynamicSharedLimit(kernel))
+    return 0;
+  // Whole wavefronts of 64 are counted on every target, so that they all give the same answer.
+  const uint64_t shared = std::max<uint64_t>(staticSharedBytes(kernel) + dynamicSharedBytes, 1);
+  return std::min({uint64_t{blocksPerMultiprocessor},
+                   threadsPerMultiprocessor / roundUp(threads, maxWarpSize),
+                   deviceModel().sharedBytesPerMultiprocessor / shared});
+}
+
+uint64_t staticSharedBytes(const Kernel& kernel) {
+  uint64_t bytes = 0;
+  for (const SharedVariable& variable :
+       std::span(kernel.sharedVariables, kernel.sharedVariableCount))
+    bytes += variable.size;
+  return bytes;
+}
+
+uint64_t dynamicSharedLimit(const Kernel& kernel) {
+  const auto lock = lockRuntime();
+  const auto& limits = immortal<Registry>().dynamicSharedLimits;
+  if (const auto found = limits.find(&kernel); found != limits.end())
+    return found->second;
+  const uint64_t total = deviceModel().sharedBytesPerBlock;
+  return total - std::min(total, staticSharedBytes(kernel));
+}
+
+Status setDynamicSharedLimit(const Kernel& kernel, uint64_t bytes) {
+  const auto lock = lockRuntime();
+  if (bytes > maxSharedBytes || bytes + staticSharedBytes(kernel) > deviceModel().sharedBytesOptIn)
+    return Status::InvalidValue;
+  // On AMD all of it is there without asking.
+  if (!isAmd())
+    immortal<Registry>().dynamicSharedLimits[&kernel] = bytes;
+  return Status::Success;
+}
+
+extern "C" void* hipwright_grid_workspace() {
+  return Worker::current()->grid().shape.cooperative ? immortal<Launcher>().workspace : nullptr;
+}
+
+} // namespace hipwright::runtime

@@ -1,0 +1,237 @@
+#include "executor/runtime/memory.h"
+
+#include "executor/runtime/address_space.h"
+#include "executor/runtime/device.h"
+#include "executor/runtime/faults.h"
+#include "executor/runtime/text.h"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <sys/mman.h>
+
+namespace hipwright::runtime {
+namespace {
+
+constexpr uint64_t allocationAlignment = 256;
+constexpr uint64_t gapBytes = uint64_t{1} << 20;
+constexpr char marginPattern = '\xa5';
+
+struct Memory {
+  Memory() {
+    for (const Variable& variable :
+         std::span(hipwright_program.variables, hipwright_program.variableCount)) {
+      const uint64_t address = addressOf(variable.address);
+      live[address] = {address, variable.size, MemoryKind::Variable, 0,
+                       variable.writable ? variable.name : ""};
+    }
+  }
+
+  std::map<uint64_t, Allocation> live;
+  std::deque<Allocation> latelyFreed;
+  uint64_t nextAddress = allocationArea.begin + gapBytes;
+  uint64_t count = 0;
+  uint64_t bytes = 0;
+};
+
+bool isMapped(const Allocation& allocation) {
+  return allocationArea.contains(allocation.address);
+}
+
+uint64_t mappedBytes(uint64_t size) {
+  return roundUp(size, pageBytes);
+}
+
+std::span<char> marginBefore(const Allocation& allocation) {
+  const uint64_t size = std::min(allocation.address % pageBytes, allocationAlignment);
+  return {allocation.bytes() - size, size};
+}
+
+std::span<char> marginAfter(const Allocation& allocation) {
+  return {allocation.bytes() + allocation.size,
+          roundUp(allocation.size, allocationAlignment) - allocation.size};
+}
+
+void checkMarginsOf(const Allocation& allocation) {
+  if (!isMapped(allocation))
+    return;
+  static const std::string intact(allocationAlignment, marginPattern);
+  for (const std::span<char> margin : {marginAfter(allocation), marginBefore(allocation)}) {
+    if (std::memcmp(margin.data(), intact.data(), margin.size()) == 0)
+      continue;
+    const char& changed = *std::ranges::mismatch(margin, intact).in1;
+    stopWithFault(FaultKind::Overrun,
+                  "something wrote " + describeByte(allocation, addressOf(&changed)));
+  }
+}
+
+/// The last allocation that starts at or before `address`.
+const Allocation* allocationFrom(uint64_t address) {
+  const auto& live = allocations();
+  const auto after = live.upper_bound(address);
+  return after == live.begin() ? nullptr : &std::prev(after)->second;
+}
+
+char* mapNextPages(uint64_t bytes) {
+  Memory& memory = immortal<Memory>();
+  // After terabytes the addresses wrap round, and must step over what is still live.
+  for (size_t tries = 0; tries <= memory.live.size(); ++tries) {
+    if (!allocationArea.contains(memory.nextAddress + bytes + gapBytes))
+      memory.nextAddress = allocationArea.begin + gapBytes;
+    const uint64_t address = memory.nextAddress;
+    const Allocation* last = allocationFrom(address + bytes + gapBytes);
+    if (last && last->address + last->size + gapBytes > address) {
+      memory.nextAddress = roundUp(last->address + last->size, pageBytes) + gapBytes;
+      continue;
+    }
+    memory.nextAddress += bytes + gapBytes;
+    return mapAt(address, bytes);
+  }
+  return nullptr;
+}
+
+void unmap(Allocation allocation) {
+  Memory& memory = immortal<Memory>();
+  munmap(allocation.bytes() - allocation.address % pageBytes, mappedBytes(allocation.size));
+  memory.bytes -= allocation.size;
+  memory.live.erase(allocation.address);
+  allocation.freed = true;
+  memory.latelyFreed.push_front(allocation);
+  if (memory.latelyFreed.size() > 1024)
+    memory.latelyFreed.pop_back();
+}
+
+} // namespace
+
+char* mapAt(uint64_t address, uint64_t bytes, bool accessible) {
+  auto* wanted = reinterpret_cast<char*>(address);
+  const void* mapped =
+      mmap(wanted, bytes, accessible ? PROT_READ | PROT_WRITE : PROT_NONE,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  return mapped == wanted ? wanted : nullptr;
+}
+
+Status allocate(void** pointer, uint64_t size, MemoryKind kind, unsigned flags) {
+  Memory& memory = immortal<Memory>();
+  if (!pointer)
+    return Status::InvalidValue;
+  *pointer = nullptr;
+  if (size == 0)
+    return Status::Success;
+  char* pages =
+      size <= deviceMemoryBytes - memory.bytes ? mapNextPages(mappedBytes(size)) : nullptr;
+  if (!pages)
+    return Status::OutOfMemory;
+  *pointer = pages + mappedBytes(size) - roundUp(size, allocationAlignment);
+  const Allocation allocation{addressOf(*pointer), size, kind, ++memory.count, "", flags};
+  std::ranges::fill(marginBefore(allocation), marginPattern);
+  std::ranges::fill(marginAfter(allocation), marginPattern);
+  memory.live[allocation.address] = allocation;
+  memory.bytes += size;
+  return Status::Success;
+}
+
+Status release(void* pointer, bool pinned) {
+  if (!pointer)
+    return Status::Success;
+  const Allocation* allocation = allocationHolding(pointer);
+  if (!allocation || allocation->bytes() != pointer || !isMapped(*allocation))
+    return Status::InvalidValue;
+  // HIP frees either kind with either function.
+  if (!isAmd() && pinned != (allocation->kind == MemoryKind::Pinned))
+    return Status::InvalidValue;
+  checkMarginsOf(*allocation);
+  unmap(*allocation);
+  return Status::Success;
+}
+
+void releaseAllMemory() {
+  auto& live = immortal<Memory>().live;
+  while (const Allocation* last = allocationFrom(allocationArea.end))
+    unmap(*last);
+  std::erase_if(live,
+                [](const auto& entry) { return entry.second.kind == MemoryKind::Registered; });
+}
+
+uint64_t allocatedBytes() {
+  return immortal<Memory>().bytes;
+}
+
+Status registerHostMemory(void* pointer, uint64_t size, unsigned flags) {
+  Memory& memory = immortal<Memory>();
+  const uint64_t address = addressOf(pointer);
+  if (!pointer || size == 0)
+    return Status::InvalidValue;
+  if (const Allocation* last = allocationFrom(address + size - 1);
+      last && last->address + last->size > address)
+    return Status::AlreadyRegistered;
+  memory.live[address] = {address, size, MemoryKind::Registered, ++memory.count, "", flags};
+  return Status::Success;
+}
+
+Status unregisterHostMemory(void* pointer) {
+  const Allocation* allocation = allocationHolding(pointer);
+  if (!allocation || allocation->bytes() != pointer || allocation->kind != MemoryKind::Registered)
+    return Status::NotRegistered;
+  immortal<Memory>().live.erase(addressOf(pointer));
+  return Status::Success;
+}
+
+const std::map<uint64_t, Allocation>& allocations() {
+  return immortal<Memory>().live;
+}
+
+const Allocation* allocationHolding(const void* pointer) {
+  const Allocation* last = allocationFrom(addressOf(pointer));
+  return last && addressOf(pointer) - last->address < last->size ? last : nullptr;
+}
+
+const Allocation* allocationNear(uint64_t address) {
+  if (!allocationArea.contains(address))
+    return nullptr;
+  for (const Allocation& freed : immortal<Memory>().latelyFreed)
+    if (address - freed.address < freed.size)
+      return &freed;
+  const Allocation* nearest = allocationFrom(address + gapBytes / 4);
+  return nearest && isMapped(*nearest) ? nearest : nullptr;
+}
+
+std::string describeByte(const Allocation& allocation, uint64_t address) {
+  return formatted("byte %ld of allocation %lu, which has %lu bytes",
+                   static_cast<int64_t>(address - allocation.address), allocation.number,
+                   allocation.size);
+}
+
+bool isCopyable(const void* pointer, uint64_t size, bool onDevice) {
+  const uint64_t address = addressOf(pointer);
+  const Allocation* allocation = allocationHolding(pointer);
+  if (allocation && allocation->kind != MemoryKind::Registered)
+    return size <= allocation->address + allocation->size - address;
+  if (allocation || heapArea.contains(address))
+    return true;
+  return pointer && !onDevice && !allocationArea.contains(address);
+}
+
+void checkMargins(std::span<const char> parameters) {
+  const auto& live = allocations();
+  // With very many allocations, those that the kernel was not handed wait until they are freed.
+  if (live.size() <= hipwright_program.variableCount + 256) {
+    for (const auto& [address, allocation] : live)
+      checkMarginsOf(allocation);
+    return;
+  }
+  for (size_t offset = 0; offset + sizeof(void*) <= parameters.size(); offset += sizeof(void*))
+    if (const Allocation* allocation =
+            allocationHolding(*reinterpret_cast<void* const*>(&parameters[offset])))
+      checkMarginsOf(*allocation);
+}
+
+extern "C" uint64_t hipwright_host_pointer_bias(uint64_t pointer) {
+  if (!hostArea.contains(pointer))
+    return 0;
+  // A pointer to the end of an array may be used to reach back into it.
+  const Allocation* last = allocationFrom(pointer);
+  return last && pointer - last->address <= last->size ? 0 : hostPointerBias;
+}
+
+} // namespace hipwright::runtime

@@ -1,0 +1,60 @@
+// Device, pinned and managed memory. The caller holds the runtime's lock.
+//
+// An allocation is aligned to 256 bytes, as on a GPU, and ends as near to an unmapped page as that
+// allows. The few bytes between hold a pattern that is checked after launches. Addresses are not
+// reused, so a stale pointer faults.
+#pragma once
+
+#include "executor/runtime/status.h"
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+
+namespace hipwright::runtime {
+
+enum class MemoryKind {
+  Device,
+  Pinned,
+  Managed,
+  Registered, ///< The program's own memory, which kernels may now use.
+  Variable,   ///< Part of the device code.
+};
+
+struct Allocation {
+  uint64_t address;
+  uint64_t size;
+  MemoryKind kind;
+  uint64_t number = 0;   ///< From 1, in the order made; 0 for a variable.
+  const char* name = ""; ///< Of a variable that can change.
+  unsigned flags = 0;
+  bool freed = false;
+
+  char* bytes() const { return reinterpret_cast<char*>(address); }
+};
+
+Status allocate(void** pointer, uint64_t size, MemoryKind kind, unsigned flags = 0);
+/// `pinned` says which of the two families of functions the program called.
+Status release(void* pointer, bool pinned);
+void releaseAllMemory();
+uint64_t allocatedBytes();
+
+Status registerHostMemory(void* pointer, uint64_t size, unsigned flags);
+Status unregisterHostMemory(void* pointer);
+
+/// The live ones, by address.
+const std::map<uint64_t, Allocation>& allocations();
+const Allocation* allocationHolding(const void* pointer);
+/// The one, live or lately freed, that an access to `address` was probably meant for.
+const Allocation* allocationNear(uint64_t address);
+/// "byte 400 of allocation 2, which has 400 bytes".
+std::string describeByte(const Allocation& allocation, uint64_t address);
+
+/// Whether the runtime may copy to or from these bytes. `onDevice` is what the program claims.
+bool isCopyable(const void* pointer, uint64_t size, bool onDevice);
+
+/// Stops the program if a launch with these parameters wrote just outside an allocation.
+void checkMargins(std::span<const char> parameters);
+
+} // namespace hipwright::runtime

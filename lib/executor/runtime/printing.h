@@ -1,0 +1,9 @@
+// printf in a kernel. Output is held back until the host next waits for the device, as on a GPU,
+// and is sorted by block and thread so that it does not depend on which worker was quicker.
+#pragma once
+
+namespace hipwright::runtime {
+
+void flushDeviceOutput();
+
+} // namespace hipwright::runtime

@@ -1,0 +1,21 @@
+// The program's side of RunSettings, read from the environment before main() starts.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace hipwright::runtime {
+
+struct Settings {
+  Settings();
+
+  unsigned threads;
+  bool reverseLanes;
+  std::string report;
+  std::string snapshots;
+  uint64_t snapshotBytes;
+};
+
+const Settings& settings();
+
+} // namespace hipwright::runtime
