@@ -106,8 +106,9 @@ Value compareAndSwap(Value address, Value expected, Value value, Ordering orderi
   return {builder, builder.CreateExtractValue(outcome, 0)};
 }
 
-void fence(llvm::IRBuilderBase& builder, Ordering ordering) {
-  builder.CreateFence(atomicOrdering(ordering));
+void fence(llvm::IRBuilderBase& builder, Ordering ordering, bool isWithinBlock) {
+  builder.CreateFence(atomicOrdering(ordering),
+                      builder.getContext().getOrInsertSyncScopeID(isWithinBlock ? "block" : ""));
 }
 
 Value allocateOnStack(Value bytes, std::uint64_t alignment) {

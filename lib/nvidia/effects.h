@@ -13,7 +13,7 @@ void store(Value address, Value value, Ordering ordering = Ordering::plain);
 /// `operation` is PTX's: "add", "exch", "inc". Returns what the memory held.
 Value atomicUpdate(std::string_view operation, Value address, Value value, Ordering ordering);
 Value compareAndSwap(Value address, Value expected, Value value, Ordering ordering);
-void fence(llvm::IRBuilderBase& builder, Ordering ordering);
+void fence(llvm::IRBuilderBase& builder, Ordering ordering, bool isWithinBlock);
 
 /// Memory that lasts until the function returns.
 Value allocateOnStack(Value bytes, std::uint64_t alignment);

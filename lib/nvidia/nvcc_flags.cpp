@@ -14,6 +14,7 @@ public:
   explicit OptionReader(const Command& flags) : flags_(flags) {}
 
   bool atEnd() const { return next_ == flags_.size(); }
+  const std::string& peek() const { return flags_[next_]; }
   const std::string& take() { return flags_[next_++]; }
 
   bool takeSwitch(Names names) {
@@ -53,6 +54,11 @@ void appendEach(Command& command, const std::string& prefix, llvm::StringRef lis
     command.push_back(prefix + item.str());
 }
 
+bool isLinkerInput(llvm::StringRef flag) {
+  return !flag.starts_with("-") &&
+         (flag.ends_with(".a") || flag.ends_with(".so") || flag.ends_with(".o"));
+}
+
 bool skipOverridden(OptionReader& reader) {
   return reader.takeSwitch({"-c", "--compile", "-G", "--device-debug", "-lineinfo",
                             "--generate-line-info", "-keep", "--keep", "-save-temps",
@@ -82,11 +88,15 @@ NvccFlags sortNvccFlags(const Command& flags) {
       appendEach(sorted.link, "-Wl,", *forLinker);
     } else if (const auto forHost = reader.takeValue({"-Xcompiler", "--compiler-options"})) {
       sorted.compile.insert(sorted.compile.end(), {"-Xcompiler", *forHost});
-      appendEach(sorted.link, "", *forHost); // Such as -fopenmp.
+      appendEach(sorted.link, "", *forHost);
+    } else if (isLinkerInput(reader.peek())) {
+      sorted.link.push_back(reader.take());
     } else {
       sorted.compile.push_back(reader.take());
     }
   }
+  // Clang links what GCC compiled.
+  llvm::replace(sorted.link, std::string("-fopenmp"), std::string("-fopenmp=libgomp"));
   return sorted;
 }
 

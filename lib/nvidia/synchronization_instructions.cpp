@@ -45,14 +45,13 @@ void barrier(Emitter& e) {
 }
 
 void memoryBarrier(Emitter& e) {
-  e.requireOneOf("cta gl sys");
-  fence(e.frame().builder(), Ordering::sequential);
+  fence(e.frame().builder(), Ordering::sequential, e.requireOneOf("cta gl sys") == "cta");
 }
 
 void memoryFence(Emitter& e) {
-  e.requireOneOf("cta cluster gpu sys");
   const bool isSequential = e.takeOneOf("sc acq_rel acquire release") == "sc";
-  fence(e.frame().builder(), isSequential ? Ordering::sequential : Ordering::acquireRelease);
+  fence(e.frame().builder(), isSequential ? Ordering::sequential : Ordering::acquireRelease,
+        e.requireOneOf("cta cluster gpu sys") == "cta");
 }
 
 void sleep(Emitter& e) {

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <charconv>
+#include <memory>
 
 namespace hipwright::ptx {
 namespace {
@@ -31,8 +32,9 @@ Term doubleTerm(double value) {
 template <typename Number, typename... Base>
 std::optional<Number> readWhole(std::string_view text, Base... base) {
   Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
+  const char* begin = std::to_address(text.begin());
+  const char* end = begin + text.size();
+  const auto [stop, error] = std::from_chars(begin, end, value, base...);
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 

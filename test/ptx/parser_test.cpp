@@ -195,7 +195,7 @@ TEST_CASE("deep nesting is an error and not a crash") {
 }
 
 TEST_CASE("damaged text parses or gives a position inside it") {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   int errors = 0;
   int misplaced = 0;
   for (int round = 0; round < 5000; ++round) {
