@@ -138,7 +138,8 @@ private:
       row.status = MappingStatus::unsupported;
     if (row.status == MappingStatus::unsupported && !hip.empty())
       fail("an unsupported name has no HIP name, but this one has '{}'", hip);
-    if (row.status != MappingStatus::unsupported && hip.empty() && row.kind != NameKind::header)
+    const bool canBeDropped = row.kind == NameKind::header || row.kind == NameKind::macro;
+    if (row.status != MappingStatus::unsupported && hip.empty() && !canBeDropped)
       fail("'{}' needs a HIP name in the second column, or the status unsupported", cuda);
 
     if (!until.empty())

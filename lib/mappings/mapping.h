@@ -31,7 +31,7 @@ enum class MappingStatus {
 struct Mapping {
   /// Qualified where it lives in a namespace: "cub::BlockReduce". A header as it is included.
   std::string_view cuda;
-  /// Empty when unsupported, and for a header whose include is simply dropped.
+  /// Empty when unsupported, and for an include or a macro that is simply dropped.
   std::string_view hip;
   NameKind kind = NameKind::function;
   MappingStatus status = MappingStatus::same;

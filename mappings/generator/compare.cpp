@@ -194,8 +194,8 @@ std::string Comparer::compareCall(const Overload& form, unsigned arguments,
       note = std::move(difference);
   }
   if (note.empty() && !twin.overloads.empty())
-    return fmt::format("types: HIP does not take {} arguments, but {}", arguments,
-                       twin.overloads.front().parameters.size());
+    return fmt::format("types: this form takes {} argument{}, and HIP's takes {}", arguments,
+                       arguments == 1 ? "" : "s", twin.overloads.front().parameters.size());
   return note;
 }
 

@@ -241,7 +241,7 @@ private:
     Entity entity{.file = fileOf_(named.getLocation())};
     if (entity.file.empty()) {
       api_.systemNames.insert(name);
-      if (!request_.withCompilerHeaders || !function)
+      if (!request_.withCompilerHeaders || !(function || isa<TypedefNameDecl>(decl)))
         return;
     }
     if (function)

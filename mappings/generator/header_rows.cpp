@@ -5,9 +5,6 @@
 namespace hipwright::generator {
 namespace {
 
-/// What a `twin` rule gives for a header whose include is to be removed.
-constexpr std::string_view dropped = "drop";
-
 class HeaderRows {
 public:
   HeaderRows(const Api& cuda, const RocmRelease& rocm, const Rules& rules)
@@ -37,7 +34,7 @@ private:
     if (rules_.never.matches(file))
       return "";
     for (const std::string& twin : rules_.headerTwins.all(file))
-      if (twin == dropped || hip_.files.contains(twin))
+      if (hip_.files.contains(twin))
         return twin;
     return owner && hip_.files.contains(owner->twin) ? owner->twin : "";
   }
@@ -62,8 +59,6 @@ private:
     judge(row, file, "", rules_, rocm_);
     if (row.status == MappingStatus::unsupported && row.note.empty() && owner)
       row.note = rules_.advice.first(owner->name).value_or("");
-    if (row.hip == dropped)
-      row.hip.clear();
     row.extra = rules_.defines.first(row.hip).value_or("");
     if (owner)
       addGuard(file, row, *owner);

@@ -128,6 +128,10 @@ private:
 
 void judge(Row& row, const std::string& name, const std::string& difference, const Rules& rules,
            Version rocm) {
+  if (rules.dropped.matches(name)) {
+    row.hip.clear();
+    return;
+  }
   if (row.hip.empty()) {
     row.status = MappingStatus::unsupported;
     row.note = rules.never.first(name).value_or("");

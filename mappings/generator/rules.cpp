@@ -44,16 +44,27 @@ Entity removedEntity(StringRef line) {
 
 void readDirective(Rules& rules, StringRef line) {
   static const std::map<std::string, RuleList Rules::*> lists{
-      {"alone", &Rules::alone},         {"define", &Rules::defines},
-      {"forward", &Rules::forwards},    {"twin", &Rules::headerTwins},
-      {"skip", &Rules::skippedHeaders}, {"hide", &Rules::hiddenHeaders},
-      {"symbols", &Rules::symbols},     {"omit", &Rules::omitted},
-      {"keep", &Rules::kept},           {"claim", &Rules::claimedMacros},
-      {"prefix", &Rules::prefixes},     {"word", &Rules::words},
-      {"exact", &Rules::exact},         {"pair", &Rules::pairs},
-      {"never", &Rules::never},         {"call", &Rules::calls},
-      {"since", &Rules::since},         {"advice", &Rules::advice},
-      {"behaviour", &Rules::behaviour}, {"behaviour-before-7", &Rules::behaviourBefore7},
+      {"alone", &Rules::alone},
+      {"define", &Rules::defines},
+      {"forward", &Rules::forwards},
+      {"twin", &Rules::headerTwins},
+      {"skip", &Rules::skippedHeaders},
+      {"hide", &Rules::hiddenHeaders},
+      {"symbols", &Rules::symbols},
+      {"omit", &Rules::omitted},
+      {"keep", &Rules::kept},
+      {"claim", &Rules::claimedMacros},
+      {"prefix", &Rules::prefixes},
+      {"word", &Rules::words},
+      {"exact", &Rules::exact},
+      {"pair", &Rules::pairs},
+      {"drop", &Rules::dropped},
+      {"never", &Rules::never},
+      {"call", &Rules::calls},
+      {"since", &Rules::since},
+      {"advice", &Rules::advice},
+      {"behaviour", &Rules::behaviour},
+      {"behaviour-before-7", &Rules::behaviourBefore7},
       {"harmless", &Rules::harmless}};
   const std::string directive = takeWord(line);
   const std::string subject = takeWord(line);

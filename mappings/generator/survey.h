@@ -11,7 +11,7 @@ struct SurveyRequest {
   Command flags;               ///< For Clang's driver; they choose the language too.
   std::vector<fs::path> roots; ///< The kit's include folders, the innermost first.
   Names spaces;                ///< The namespaces to record besides the global one.
-  /// Whether functions and macros from outside the kit count, as those of Clang's HIP headers must.
+  /// Whether functions, macros and typedefs from outside the kit count, as Clang's HIP ones must.
   bool withCompilerHeaders = false;
 };
 

@@ -184,7 +184,8 @@ TEST_CASE("the generator tells harmful differences from harmless ones") {
   CHECK_THAT(table["cudaLessConst"], ContainsSubstring("types: argument 1 is float * in HIP"));
   CHECK_THAT(table["cudaDeepConst"], ContainsSubstring("types: argument 1"));
   CHECK_THAT(table["cudaNarrower"], ContainsSubstring("behaviour: argument 1 is int in HIP"));
-  CHECK_THAT(table["cudaLonger"], ContainsSubstring("types: HIP does not take 1 argument"));
+  CHECK_THAT(table["cudaLonger"],
+             ContainsSubstring("types: this form takes 1 argument, and HIP's takes 2"));
   CHECK_THAT(table["cudaKernel"], ContainsSubstring("cast it to const void *"));
   CHECK_THAT(table["cudaSet"], ContainsSubstring("no overload for (long)"));
   CHECK_THAT(table["cudaAnywhere"], ContainsSubstring("only device code"));

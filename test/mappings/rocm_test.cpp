@@ -30,12 +30,54 @@ std::string demand(std::string_view name, NameKind kind) {
   }
 }
 
-std::string demandsOf(const Mapping& row) {
+/// `type` with its names renamed, or nothing if one has no twin.
+std::optional<std::string> ported(llvm::StringRef type, const MappingTable& table) {
+  const auto isWordLetter = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
+  std::string text;
+  while (!type.empty()) {
+    const llvm::StringRef word =
+        isWordLetter(type.front()) ? type.take_while(isWordLetter) : type.take_front();
+    type = type.drop_front(word.size());
+    const Mapping* row = table.find(word);
+    if (row && row->hip.empty())
+      return std::nullopt;
+    if (word != "struct" && word != "enum" && word != "union")
+      text += row ? row->hip : std::string_view(word);
+  }
+  return text;
+}
+
+/// Code that compiles only if the calls of one form are right in HIP, where the table says they
+/// are.
+std::string demandCalls(const MappingTable& table, std::string_view name, llvm::StringRef form) {
+  const llvm::StringRef list = form.split('(').second.drop_back();
+  if (form == "template" || list.contains('(') || list.contains("..."))
+    return "";
+  llvm::SmallVector<llvm::StringRef> parameters;
+  list.split(parameters, ", ", -1, /*KeepEmpty=*/false);
+  std::string code;
+  std::vector<std::string> arguments;
+  for (std::size_t count = 0; count <= parameters.size(); ++count) {
+    const Mapping* row = table.find(name, count);
+    const bool isWhole = count == parameters.size() || parameters[count].ends_with("=");
+    if (isWhole && !row->hip.empty() && !row->note.starts_with("types") &&
+        row->note.find("; types") == std::string_view::npos)
+      code += fmt::format("static_assert(sizeof(decltype({}({}{}{}))*));\n", row->hip,
+                          llvm::join(arguments, ", "), row->extra.empty() ? "" : ", ", row->extra);
+    const auto type =
+        count < parameters.size() ? ported(parameters[count].rtrim('='), table) : std::nullopt;
+    if (!type)
+      break;
+    arguments.push_back(fmt::format("std::declval<{}>()", *type));
+  }
+  return code;
+}
+
+std::string demandsOf(const MappingTable& table, const Mapping& row) {
   std::string code = demand(row.hip, row.kind);
-  if (row.kind == NameKind::function)
-    for (const llvm::StringRef argument : llvm::split(row.extra, ", "))
-      if (argument.starts_with("hip"))
-        code += demand(argument, NameKind::constant);
+  if (row.kind == NameKind::function && !row.arguments && !row.signature.empty())
+    for (const llvm::StringRef form : llvm::split(row.signature, " | "))
+      code += demandCalls(table, row.cuda, form);
   return code;
 }
 
@@ -65,7 +107,7 @@ ProcessResult compile(const RocmKit& rocm, const std::string& code) {
   return runProcess(command);
 }
 
-TEST_CASE("every HIP name claimed for the installed ROCm comes with its header's twin") {
+TEST_CASE("every HIP name claimed for the installed ROCm exists, and takes the calls claimed") {
   const RocmKit rocm = test::requireRocm();
   const MappingTable table(std::max(rocm.version, oldestRocm));
   std::map<std::string, std::string> demands;
@@ -79,12 +121,13 @@ TEST_CASE("every HIP name claimed for the installed ROCm comes with its header's
     if (row.kind == NameKind::deviceFunction && row.signature.find('|') != std::string_view::npos &&
         (row.library == "device" || row.library == "half" || row.library == "bfloat16"))
       includes = includeTwin(table, "cuda_fp16.h") + includeTwin(table, "cuda_bf16.h");
-    demands[includes] += demandsOf(row);
+    demands[includes] += demandsOf(table, row);
     ++count;
   }
   CHECK(count > 5000);
   for (const auto& [includes, code] : demands) {
-    const auto result = compile(rocm, includeTwin(table, "cuda_runtime.h") + includes + code);
+    const auto result = compile(rocm, "#include <utility>\n" +
+                                          includeTwin(table, "cuda_runtime.h") + includes + code);
     INFO(includes << result.err);
     CHECK(result.status == 0);
   }

@@ -71,6 +71,8 @@ TEST_CASE("the table covers every library, and names that CUDA has removed") {
       {"__DRIVER_TYPES_H__", "HIP_INCLUDE_HIP_HIP_RUNTIME_API_H"},
       {"cublas_v2.h", "hipblas/hipblas.h + HIPBLAS_V2 HIPBLAS_USE_HIP_HALF"},
       {"cub/block/block_scan.cuh", "hipcub/block/block_scan.hpp"},
+      {"cuuint64_t", "uint64_t"},
+      {"CUDART_CB", ""},
       {"device_launch_parameters.h", ""}};
   for (const auto& [cuda, hip] : twins)
     CHECK(twinOf(table, cuda) == hip);
