@@ -1,0 +1,1 @@
+hipwright_library(project core lex mappings)

@@ -1,0 +1,217 @@
+#include "project/compile_flags.h"
+
+#include "core/error.h"
+
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/StringSaver.h>
+
+#include <algorithm>
+
+namespace hipwright {
+namespace {
+
+enum class Meaning { folder, forcedInclude, define, undefine, standard, language, file, hostFlags };
+
+struct OptionName {
+  std::string_view name;
+  Meaning meaning;
+};
+
+constexpr OptionName optionNames[] = {
+    {"--include-path", Meaning::folder},
+    {"--system-include", Meaning::folder},
+    {"-isystem", Meaning::folder},
+    {"-iquote", Meaning::folder},
+    {"-idirafter", Meaning::folder},
+    {"-I", Meaning::folder},
+    {"--pre-include", Meaning::forcedInclude},
+    {"-include", Meaning::forcedInclude},
+    {"--define-macro", Meaning::define},
+    {"-D", Meaning::define},
+    {"--undefine-macro", Meaning::undefine},
+    {"-U", Meaning::undefine},
+    {"--std", Meaning::standard},
+    {"-std", Meaning::standard},
+    {"--x", Meaning::language},
+    {"-x", Meaning::language},
+    {"--options-file", Meaning::file},
+    {"-optf", Meaning::file},
+    {"@", Meaning::file},
+    {"--compiler-options", Meaning::hostFlags},
+    {"-Xcompiler", Meaning::hostFlags},
+};
+
+/// Options whose next word is for another tool, however it is spelled.
+constexpr std::string_view forwardingOptions[] = {
+    "-Xptxas",  "--ptxas-options",  "-Xlinker", "--linker-options", "-Xcudafe",
+    "-Xnvlink", "--nvlink-options", "-Xfatbin", "-Xclang",          "-o"};
+
+constexpr int deepestOptionsFile = 16;
+
+class FlagReader {
+public:
+  FlagReader(fs::path folder, bool isNvcc) : folder_(std::move(folder)), isNvcc_(isNvcc) {}
+
+  void read(const std::vector<std::string>& words, int depth) {
+    for (size_t at = 0; at < words.size(); ++at) {
+      const std::string_view word = words[at];
+      if (std::ranges::count(forwardingOptions, word)) {
+        ++at;
+        continue;
+      }
+      for (const OptionName& option : optionNames) {
+        if (!word.starts_with(option.name))
+          continue;
+        std::string_view value = word.substr(option.name.size());
+        const bool joinsValue = option.name.size() <= 2 || option.name == "-isystem";
+        if (value.starts_with('='))
+          value.remove_prefix(1);
+        else if (value.empty() && at + 1 < words.size())
+          value = words[++at];
+        else if (!joinsValue)
+          continue;
+        for (const std::string& item : items(value, option.meaning))
+          apply(option.meaning, item, depth);
+        break;
+      }
+    }
+  }
+
+  CompileFlags flags;
+
+private:
+  /// nvcc takes lists, in which a comma is kept by a backslash or by double quotes.
+  std::vector<std::string> items(std::string_view value, Meaning meaning) const {
+    if (!isNvcc_ && meaning != Meaning::hostFlags)
+      return {std::string(value)};
+    std::vector<std::string> list(1);
+    bool quoted = false;
+    for (size_t at = 0; at < value.size(); ++at) {
+      quoted ^= value[at] == '"';
+      if (value.substr(at).starts_with("\\,"))
+        list.back() += value[++at];
+      else if (value[at] == ',' && !quoted)
+        list.emplace_back();
+      else
+        list.back() += value[at];
+    }
+    return list;
+  }
+
+  void apply(Meaning meaning, const std::string& value, int depth) {
+    if (value.empty())
+      return;
+    if (depth > deepestOptionsFile)
+      throw Error("the options file '{}' includes itself", value);
+    switch (meaning) {
+    case Meaning::folder:
+      flags.includeFolders.push_back((folder_ / value).lexically_normal());
+      break;
+    case Meaning::forcedInclude:
+      // A name that is not in the working folder is looked up like any include.
+      flags.forcedIncludes.push_back(fs::exists(folder_ / value) ? folder_ / value
+                                                                 : fs::path(value));
+      break;
+    case Meaning::define:
+      flags.definitions.push_back("-D" + value);
+      break;
+    case Meaning::undefine:
+      flags.definitions.push_back("-U" + value);
+      break;
+    case Meaning::standard:
+      flags.standard = value;
+      break;
+    case Meaning::language:
+      flags.compiledAsCuda = value == "cu" || value == "cuda";
+      break;
+    case Meaning::file:
+      read(splitCommandLine(readFile(folder_ / value)), depth + 1);
+      break;
+    case Meaning::hostFlags:
+      read(splitCommandLine(value), depth + 1);
+      break;
+    }
+  }
+
+  fs::path folder_;
+  bool isNvcc_;
+};
+
+std::vector<std::string> commandOf(const llvm::json::Object& entry) {
+  std::vector<std::string> words;
+  if (const llvm::json::Array* arguments = entry.getArray("arguments"))
+    for (const llvm::json::Value& argument : *arguments)
+      words.emplace_back(argument.getAsString().value_or(""));
+  else
+    words = splitCommandLine(entry.getString("command").value_or(""));
+  return words;
+}
+
+} // namespace
+
+void CompileFlags::append(const CompileFlags& other) {
+  const auto extend = [](auto& list, const auto& more) {
+    list.insert(list.end(), more.begin(), more.end());
+  };
+  extend(includeFolders, other.includeFolders);
+  extend(forcedIncludes, other.forcedIncludes);
+  extend(definitions, other.definitions);
+  if (!other.standard.empty())
+    standard = other.standard;
+  compiledAsCuda |= other.compiledAsCuda;
+}
+
+std::vector<std::string> splitCommandLine(std::string_view line) {
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(line, saver, words);
+  return {words.begin(), words.end()};
+}
+
+CompileFlags readCompileFlags(const std::vector<std::string>& arguments, const fs::path& folder) {
+  // The compiler may follow a launcher such as ccache.
+  const auto programs = std::span(arguments).first(std::min<size_t>(2, arguments.size()));
+  const bool isNvcc = std::ranges::any_of(
+      programs, [](const std::string& word) { return fs::path(word).stem() == "nvcc"; });
+  FlagReader reader(folder, isNvcc);
+  reader.read(arguments, 0);
+  return reader.flags;
+}
+
+CompileDatabase readCompileDatabase(const fs::path& path) {
+  const fs::path file = fs::is_directory(path) ? path / "compile_commands.json" : path;
+  if (!fs::exists(file))
+    throw Error("there is no compile database at '{}'. CMake writes one with "
+                "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON; without -p, none is needed",
+                file.string());
+  const std::string bytes = readFile(file);
+  llvm::StringRef text = bytes;
+  text.consume_front("\xEF\xBB\xBF");
+  llvm::Expected<llvm::json::Value> json = llvm::json::parse(text);
+  if (!json)
+    throw Error("'{}' is not JSON: {}", file.string(), llvm::toString(json.takeError()));
+  if (!json->getAsArray())
+    throw Error("'{}' is not a compile database: it must hold a list", file.string());
+
+  CompileDatabase database;
+  size_t number = 0;
+  for (const llvm::json::Value& value : *json->getAsArray()) {
+    ++number;
+    const llvm::json::Object* entry = value.getAsObject();
+    if (!entry || !entry->getString("file") || commandOf(*entry).empty())
+      throw Error("'{}': entry {} needs a \"file\", and a \"command\" or \"arguments\"",
+                  file.string(), number);
+    const fs::path folder =
+        fs::absolute(file).parent_path() / entry->getString("directory").value_or("").str();
+    const CompileFlags flags = readCompileFlags(commandOf(*entry), folder);
+    auto& known = database[fs::weakly_canonical(folder / entry->getString("file")->str())];
+    if (!std::ranges::count(known, flags))
+      known.push_back(flags);
+  }
+  return database;
+}
+
+} // namespace hipwright

@@ -1,0 +1,128 @@
+#include "project/project.h"
+
+#include "core/error.h"
+#include "project/include_resolver.h"
+
+#include <algorithm>
+
+namespace hipwright {
+namespace {
+
+class ProjectLoader {
+public:
+  ProjectLoader(const InputTree& tree, const MappingTable& table, const ProjectOptions& options)
+      : tree_(tree), options_(options), resolver_(tree, table) {}
+
+  Project load() {
+    for (const TreeEntry& entry : tree_.entries)
+      if (entry.type == fs::file_type::regular)
+        inputs_.insert(tree_.root / entry.relative);
+    for (const fs::path& path : inputs_)
+      if (languageOf(path))
+        open(path);
+
+    const size_t named = project_.sources.size();
+    for (FileId file = 0; file < named; ++file)
+      if (project_.sources[file].language != Language::header)
+        addUnits(file);
+    // Outermost first, so that a header which needs its includer is read through it.
+    std::vector<FileId> headers;
+    for (FileId file = 0; file < named; ++file)
+      if (project_.unitsReaching[file].empty() && project_.sources[file].ported)
+        headers.push_back(file);
+    std::vector<long> reach(named);
+    for (const FileId header : headers)
+      reach[header] = follow({header, Language::header, options_.flags}).reached.size();
+    std::ranges::sort(headers, {}, [&](FileId file) { return std::pair(-reach[file], file); });
+    for (const FileId header : headers)
+      if (project_.unitsReaching[header].empty())
+        addUnits(header);
+    return std::move(project_);
+  }
+
+private:
+  const SourceFile* open(const fs::path& path) {
+    if (const SourceFile* known = project_.sources.find(path))
+      return known;
+    if (!tried_.insert(path).second)
+      return nullptr;
+    const bool ported = inputs_.contains(path) && path.parent_path() != options_.generatedFolder;
+    try {
+      if (std::optional<SourceText> text = SourceText::decode(readFile(path))) {
+        const SourceFile& file = project_.sources.add(path, ported, std::move(*text));
+        project_.includes.emplace_back(file.lexed.includes().size());
+        project_.unitsReaching.emplace_back();
+        return &file;
+      }
+      if (ported)
+        project_.findings.push_back(
+            {"binary-file", Severity::error, tree_.shown(path), 0, 0,
+             "this is binary data, not source text, so it was not ported",
+             "If it is source, save it as UTF-8, or as UTF-16 with a byte-order mark."});
+    } catch (const Error& error) {
+      if (ported)
+        project_.findings.push_back(fileFailure(tree_.shown(path), error.what(),
+                                                "Check its permissions, then port again."));
+    }
+    return nullptr;
+  }
+
+  void addUnits(FileId file) {
+    const SourceFile& source = project_.sources[file];
+    const auto listed = options_.database.find(source.path);
+    for (CompileFlags flags :
+         listed == options_.database.end() ? std::vector<CompileFlags>(1) : listed->second) {
+      flags.append(options_.flags);
+      const Language language = flags.compiledAsCuda ? Language::cuda : source.language;
+      project_.units.push_back(follow({file, language, std::move(flags)}));
+      for (const FileId reached : project_.units.back().reached)
+        project_.unitsReaching[reached].push_back(project_.units.size() - 1);
+    }
+  }
+
+  /// Follows the unit's includes, noting the files and folders that it needs.
+  Unit follow(Unit unit) {
+    std::vector<FileId> pending;
+    const auto reach = [&](const SourceFile* file) {
+      if (file && unit.reached.insert(file->id).second)
+        pending.push_back(file->id);
+    };
+    reach(&project_.sources[unit.file]);
+    for (const fs::path& forced : unit.flags.forcedIncludes)
+      if (fs::is_regular_file(forced))
+        reach(open(fs::canonical(forced)));
+
+    while (!pending.empty()) {
+      const SourceFile& includer = project_.sources[pending.back()];
+      pending.pop_back();
+      const std::span<const Include> includes = includer.lexed.includes();
+      for (size_t index = 0; index < includes.size(); ++index) {
+        const ResolvedInclude resolved = resolver_.resolve(includes[index], includer.path, unit);
+        const SourceFile* file = resolved.file.empty() ? nullptr : open(resolved.file);
+        IncludeTarget& target = project_.includes[includer.id][index];
+        if (file)
+          target.files.insert(file->id);
+        if (resolved.toolkitHeader)
+          target.toolkitHeader = resolved.toolkitHeader;
+        reach(file);
+      }
+    }
+    return unit;
+  }
+
+  const InputTree& tree_;
+  const ProjectOptions& options_;
+  IncludeResolver resolver_;
+  std::set<fs::path> inputs_;
+  std::set<fs::path> tried_;
+  Project project_;
+};
+
+} // namespace
+
+Project loadProject(const InputTree& tree, const MappingTable& table,
+                    const ProjectOptions& options) {
+  return ProjectLoader(tree, table, options).load();
+}
+
+} // namespace hipwright

@@ -1,0 +1,52 @@
+// The sources of a port, how each is compiled, and which includes which. All of it comes from
+// tokens, so includes in inactive branches count too.
+#pragma once
+
+#include "mappings/table.h"
+#include "project/compile_flags.h"
+#include "project/input_tree.h"
+
+#include <set>
+
+namespace hipwright {
+
+/// One way to compile one file.
+struct Unit {
+  FileId file = 0;
+  Language language = Language::cuda;
+  CompileFlags flags;
+  /// Folders of the tree that the unit's includes turned out to need.
+  std::vector<fs::path> inferredFolders;
+  /// The file and all that it includes, directly or not.
+  std::set<FileId> reached;
+};
+
+/// What an #include names. With neither member set, it is the system's header or is missing.
+struct IncludeTarget {
+  std::set<FileId> files;
+  const Mapping* toolkitHeader = nullptr;
+};
+
+struct Project {
+  SourceSet sources;
+  /// One or more for each file that is compiled, and one for each header that none of them reaches.
+  std::vector<Unit> units;
+  /// By file, then parallel to its LexedFile::includes().
+  std::vector<std::vector<IncludeTarget>> includes;
+  /// By file, the indices of the units that reach it.
+  std::vector<std::vector<size_t>> unitsReaching;
+  /// Sources that could not be read as text.
+  std::vector<Finding> findings;
+};
+
+struct ProjectOptions {
+  CompileFlags flags; ///< For every unit, after those of the database.
+  CompileDatabase database;
+  /// A folder of the tree that holds generated headers, which are not ported.
+  fs::path generatedFolder;
+};
+
+Project loadProject(const InputTree& tree, const MappingTable& table,
+                    const ProjectOptions& options);
+
+} // namespace hipwright

@@ -1,0 +1,46 @@
+// The C, C++ and CUDA files of a port. Each is read and lexed once, and known by its number.
+#pragma once
+
+#include "core/files.h"
+#include "lex/lexed_file.h"
+
+#include <deque>
+#include <map>
+
+namespace hipwright {
+
+using FileId = unsigned;
+
+enum class Language { cuda, cxx, c, header };
+
+/// Going by the file's ending. Nothing for a file that is no source.
+std::optional<Language> languageOf(const fs::path& path);
+
+struct SourceFile {
+  SourceFile(FileId number, fs::path realPath, bool isInput, SourceText text);
+
+  FileId id;
+  fs::path path; ///< Absolute, with links resolved.
+  /// False for a header outside the inputs, which is read but never changed.
+  bool ported;
+  LexedFile lexed;
+  /// A C++ file that holds kernels counts as CUDA, built with `nvcc -x cu`, unless it is HIP.
+  Language language;
+};
+
+class SourceSet {
+public:
+  const SourceFile& add(const fs::path& path, bool ported, SourceText text);
+  const SourceFile* find(const fs::path& path) const;
+
+  const SourceFile& operator[](FileId id) const { return files_[id]; }
+  size_t size() const { return files_.size(); }
+  auto begin() const { return files_.begin(); }
+  auto end() const { return files_.end(); }
+
+private:
+  std::deque<SourceFile> files_;
+  std::map<fs::path, FileId> ids_;
+};
+
+} // namespace hipwright
