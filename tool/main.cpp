@@ -1,5 +1,6 @@
-#include "arguments.h"
+#include "commands.h"
 
 int main(int argc, char** argv) {
-  return hipwright::dispatch({}, argc, argv);
+  using namespace hipwright;
+  return dispatch({portCommand(), explainCommand()}, argc, argv);
 }

@@ -1,0 +1,1 @@
+hipwright_library(engine core mappings project frontend rules support)

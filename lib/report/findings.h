@@ -1,0 +1,32 @@
+// Findings as people and programs read them.
+#pragma once
+
+#include "core/finding.h"
+
+#include <cstdio>
+#include <span>
+
+namespace llvm::json {
+class OStream;
+}
+
+namespace hipwright {
+
+/// Whether `stream` is a terminal that takes colour and cursor movement.
+bool isLiveTerminal(std::FILE* stream);
+/// The same, unless NO_COLOR is set.
+bool wantsColour(std::FILE* stream);
+
+/// `path:line:column: severity: message [rule]`, the source line, and the advice.
+std::string findingAsText(const Finding& finding, bool colour);
+
+/// Writes the findings as an array.
+void writeFindings(llvm::json::OStream& json, std::span<const Finding> findings);
+
+/// Text from a source or a file's name, with nothing in it that a terminal would obey.
+std::string printable(std::string_view text);
+
+/// "1 file", "2 files"
+std::string counted(size_t count, std::string_view noun);
+
+} // namespace hipwright

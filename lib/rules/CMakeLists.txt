@@ -1,0 +1,1 @@
+hipwright_library(rules core lex mappings project builtin frontend support)

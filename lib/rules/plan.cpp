@@ -1,0 +1,134 @@
+#include "rules/plan.h"
+
+#include "rules/rules.h"
+#include "support/support_headers.h"
+
+#include <algorithm>
+
+namespace hipwright {
+namespace {
+
+class Merger {
+public:
+  explicit Merger(const TreeView& tree) : tree_(tree), edits_(tree.files.size()) {
+    plan_.files.resize(tree.files.size());
+    support_.resize(tree.files.size());
+  }
+
+  /// Earlier proposals win the bytes that they edit.
+  void merge(Proposals proposals) {
+    const auto site = [](const Proposal& proposal) { return std::tie(proposal.at, proposal.rule); };
+    std::ranges::sort(proposals, [&](const Proposal& a, const Proposal& b) {
+      return site(a) != site(b) ? site(a) < site(b) : a < b;
+    });
+    proposals.erase(std::unique(proposals.begin(), proposals.end()), proposals.end());
+    for (auto first = proposals.begin(); first != proposals.end();) {
+      const auto last = std::find_if(first, proposals.end(), [&](const Proposal& other) {
+        return site(other) != site(*first);
+      });
+      mergeSite({first, last});
+      first = last;
+    }
+  }
+
+  const std::vector<std::set<std::string>>& support() const { return support_; }
+
+  Plan finish() {
+    for (const FileView& view : tree_.files) {
+      plan_.files[view.file.id].edits = edits_[view.file.id].edits();
+      for (const std::string& header : support_[view.file.id])
+        addWithDependencies(header, plan_.supportHeaders);
+    }
+    return std::move(plan_);
+  }
+
+private:
+  /// What one rule wants at one place, from each use of that text.
+  void mergeSite(std::span<const Proposal> uses) {
+    const Proposal& first = uses.front();
+    const FileView& view = tree_.files[first.at.file];
+    const Audience audience = audienceOf(view, first.at.offset);
+    if (!view.file.ported || audience == Audience::oneVendor)
+      return;
+    const auto tell = [&](const Proposal& proposal) {
+      if (!proposal.message.empty() && audience == Audience::everyone)
+        plan_.files[view.file.id].findings.push_back(findingFor(view, proposal));
+    };
+
+    if (std::ranges::any_of(uses, [&](const Proposal& use) { return use.fix != first.fix; }))
+      return tell(report("conflicting-uses", first.at, Severity::error,
+                         "the uses of this macro, template or header need different " + first.rule +
+                             " rewrites, so it was left as it is",
+                         "Give each use its own text, or rewrite this by hand."));
+    if (!edits_[view.file.id].add(first.fix))
+      return tell(report("conflicting-uses", first.at, Severity::error,
+                         "the " + first.rule + " rewrite overlaps another, so it was not made",
+                         "Port the result once more, or rewrite this by hand."));
+    for (const Proposal& use : uses) {
+      if (!use.support.empty())
+        support_[view.file.id].insert(use.support);
+      tell(use);
+    }
+  }
+
+  static Audience audienceOf(const FileView& view, unsigned offset) {
+    const auto tokens = view.lexed.tokens();
+    const auto after = std::ranges::upper_bound(tokens, offset, {}, &Token::offset);
+    return after == tokens.begin() ? Audience::everyone
+                                   : view.audienceAt(after - tokens.begin() - 1);
+  }
+
+  static Finding findingFor(const FileView& view, const Proposal& proposal) {
+    const SourceText& text = view.lexed.source();
+    const unsigned offset = std::max(proposal.at.offset, text.start());
+    const unsigned start = text.lineStart(offset);
+    return {proposal.rule,
+            proposal.severity,
+            "",
+            text.lineNumber(offset),
+            offset - start + 1,
+            proposal.message,
+            proposal.advice,
+            std::string(text.slice(start, text.lineEnd(offset)))};
+  }
+
+  const TreeView& tree_;
+  std::vector<EditSet> edits_;
+  std::vector<std::set<std::string>> support_;
+  Plan plan_;
+};
+
+} // namespace
+
+Plan planPort(const Project& project, const MappingTable& table,
+              std::span<const ParsedFacts> parses, const PlanOptions& options) {
+  TreeView tree = viewTree(project, table, parses);
+  Merger merger(tree);
+  for (FileView& view : tree.files) {
+    if (!view.inCudaUnit && !view.inHostUnit)
+      continue;
+    Proposals proposals;
+    markVendorBranches(view, proposals);
+    resolveNames(tree, view, proposals);
+    portGuards(tree, view, proposals);
+    renameNames(view, proposals);
+    closeUpChevrons(view, proposals);
+    wrapSymbolArguments(view, proposals);
+    castKernelArguments(view, proposals);
+    reportInlinePtx(view, proposals);
+    merger.merge(std::move(proposals));
+    merger.merge(view.facts.proposals);
+  }
+
+  Proposals pastes;
+  renamePastedNames(tree, pastes);
+  merger.merge(std::move(pastes));
+  Proposals includes;
+  portIncludes(tree, {merger.support(), options.supportFolder, options.pasteSupport}, includes);
+  merger.merge(std::move(includes));
+  return merger.finish();
+}
+
+void applyAstRules(ParsedUnit& /*unit*/) {}
+
+} // namespace hipwright

@@ -1,0 +1,33 @@
+// Runs the rules over a parsed project and merges what they propose.
+#pragma once
+
+#include "rules/views.h"
+
+namespace hipwright {
+
+class ParsedUnit;
+
+struct FilePlan {
+  std::vector<Edit> edits;       ///< In the order of the text.
+  std::vector<Finding> findings; ///< With no path.
+};
+
+struct Plan {
+  std::vector<FilePlan> files; ///< By file.
+  std::set<std::string> supportHeaders;
+};
+
+struct PlanOptions {
+  /// Where the support headers will lie, as if they were among the sources.
+  fs::path supportFolder;
+  /// Whether to paste their text instead, for a port that is one file with no folder beside it.
+  bool pasteSupport = false;
+};
+
+Plan planPort(const Project& project, const MappingTable& table,
+              std::span<const ParsedFacts> parses, const PlanOptions& options);
+
+/// The rules that need the AST. They run in the parsing process and leave their proposals in it.
+void applyAstRules(ParsedUnit& unit);
+
+} // namespace hipwright

@@ -1,0 +1,140 @@
+// Applies the mapping table to the names that resolve to CUDA's, and reports those it cannot.
+#include "rules/rename.h"
+
+#include "rules/rules.h"
+#include "support/support_headers.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hipwright {
+namespace {
+
+/// Each part of `thrust::cuda::par` is a token with a row of its own.
+std::string_view twinOfLastPart(const Mapping& row) {
+  const bool qualified = row.cuda.find("::") != std::string_view::npos;
+  return qualified ? row.hip.substr(row.hip.rfind(':') + 1) : row.hip;
+}
+
+/// Takes the spaces after the token with it.
+Edit removal(const LexedFile& file, size_t token) {
+  const size_t end = file.source().text().find_first_not_of(" \t", file[token].end);
+  return replacement(file[token].offset, std::min(end, file.source().text().size()), "");
+}
+
+std::string sentence(llvm::StringRef note) {
+  note.consume_front("types: ");
+  note.consume_front("behaviour: ");
+  std::string text = note.str();
+  // A name such as hipMalloc keeps its case.
+  const llvm::StringRef first = note.take_until(llvm::isSpace).rtrim(",;:");
+  if (!first.empty() && llvm::all_of(first, llvm::isLower))
+    text[0] = llvm::toUpper(text[0]);
+  return note.ends_with(".") ? text : text + ".";
+}
+
+void appendArguments(const FileView& view, const CudaName& name, Proposal& proposal) {
+  if (name.call) {
+    const Token& last = view.lexed[name.call->close - 1];
+    const bool endsInDirective = last.directive != view.lexed[name.token].directive;
+    proposal.fix.push_back(
+        insertion(endsInDirective ? view.lexed[name.call->close].offset : last.end,
+                  fmt::format("{}{}", name.call->arguments.empty() ? "" : ", ", name.row->extra)));
+  } else if (name.row->arguments) {
+    proposal = report("unknown-overload", proposal.at, Severity::error,
+                      fmt::format("'{}' needs more arguments in HIP, but its call is spelled "
+                                  "elsewhere, so it was not ported",
+                                  name.row->cuda),
+                      fmt::format("Write '{}', and add '{}' to the end of each call.",
+                                  name.row->hip, name.row->extra));
+  }
+}
+
+/// `struct float4` is an error in HIP, where the name is a typedef.
+void dropTagKeyword(const FileView& view, size_t name, Proposal& proposal) {
+  const Token& keyword = view.lexed.neighbour(name, -1);
+  if (keyword.is("struct") || keyword.is("union") || keyword.is("enum"))
+    proposal.fix.push_back(removal(view.lexed, name - 1));
+}
+
+/// A difference of types stops the compiler, so it is reported only where it is likely to.
+bool meetsDifference(const CudaName& name) {
+  const Mapping& row = *name.row;
+  if (!row.note.starts_with("types: "))
+    return true;
+  if (row.kind == NameKind::type || takesKernelByName(row.cuda))
+    return false;
+  // Nearly every call of an overload set such as atomicAdd's is one that HIP has.
+  return !name.fitsHip.value_or(row.kind == NameKind::deviceFunction);
+}
+
+/// They stand for __stdcall on Windows, where HIP's callbacks do without it.
+bool isCallingConvention(std::string_view name) {
+  return name == "CUDART_CB" || name == "CUDA_CB" || name == "CUDAAPI" || name == "CUDARTAPI";
+}
+
+Proposal rename(const FileView& view, const CudaName& name) {
+  const Mapping& row = *name.row;
+  const Token& token = view.lexed[name.token];
+  Proposal proposal{"rename", view.locate(name.token)};
+  const auto replaceWith = [&](std::string_view text) {
+    if (!token.is(text))
+      proposal.fix.push_back(replacement(token.offset, token.end, std::string(text)));
+  };
+
+  if (const Supplied* supplied = findSupplied(row)) {
+    proposal.support = supplied->header;
+    replaceWith(supplied->spelling);
+    return proposal;
+  }
+  if (isCallingConvention(row.cuda) && token.directive < 0)
+    return {"rename", proposal.at, {removal(view.lexed, name.token)}};
+  if (row.status == MappingStatus::unsupported)
+    return report("unsupported-name", proposal.at, Severity::error,
+                  fmt::format("'{}' has no equivalent in HIP", row.cuda), adviceFor(row));
+
+  replaceWith(twinOfLastPart(row));
+  if (row.note.find("cannot follow struct") != std::string_view::npos)
+    dropTagKeyword(view, name.token, proposal);
+  else if (row.status == MappingStatus::differs && meetsDifference(name)) {
+    const bool behaves = row.note.starts_with("behaviour: ");
+    proposal.rule = behaves ? "behaviour-differs" : "signature-differs";
+    proposal.severity = Severity::warning;
+    proposal.message = fmt::format("'{}' {} differently from CUDA's '{}'", row.hip,
+                                   behaves ? "may behave" : "is declared", row.cuda);
+    proposal.advice = row.note.empty() ? "Compare the two declarations." : sentence(row.note);
+  }
+  if (!row.extra.empty())
+    appendArguments(view, name, proposal);
+  return proposal;
+}
+
+} // namespace
+
+std::string adviceFor(const Mapping& row) {
+  if (!row.note.empty())
+    return sentence(row.note);
+  return "Rewrite or remove its use for AMD, or give it a twin with --mappings.";
+}
+
+bool isPortable(const Mapping& row) {
+  return row.status != MappingStatus::unsupported || findSupplied(row) ||
+         isCallingConvention(row.cuda);
+}
+
+void renameNames(const FileView& view, Proposals& proposals) {
+  for (size_t index = 0; index < view.names.size(); ++index) {
+    const CudaName& name = view.names[index];
+    const Directive* directive = view.lexed.directiveOf(name.token);
+    if (directive && directive->isCondition() && isGuardMacro(name.row->cuda))
+      continue;
+    // One finding is enough for `nvcuda::wmma::fragment`: the last part has the best advice.
+    const CudaName* next = index + 1 < view.names.size() ? &view.names[index + 1] : nullptr;
+    if (!isPortable(*name.row) && next && next->token == name.token + 2 &&
+        view.lexed[name.token + 1].is("::") && !isPortable(*next->row))
+      continue;
+    proposals.push_back(rename(view, name));
+  }
+}
+
+} // namespace hipwright

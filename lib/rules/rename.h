@@ -1,0 +1,15 @@
+#pragma once
+
+#include "mappings/mapping.h"
+
+#include <string>
+
+namespace hipwright {
+
+/// What to do about a name or header that HIP lacks.
+std::string adviceFor(const Mapping& row);
+
+/// Whether a use of the name is ported, by the table or by a support header.
+bool isPortable(const Mapping& row);
+
+} // namespace hipwright

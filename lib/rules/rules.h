@@ -1,0 +1,53 @@
+// The rules that read tokens, in the order in which they run. Each is a file of its own, and
+// returns its wishes as proposals; docs/rules.md has the page of every finding they can make.
+#pragma once
+
+#include "rules/views.h"
+
+namespace hipwright {
+
+using Proposals = std::vector<Proposal>;
+
+/// Marks the branches that an author who already supports HIP wrote for one vendor.
+void markVendorBranches(FileView& view, Proposals& proposals);
+/// Whether a condition of the chain tests for HIP, which shows that its author thought of AMD.
+bool testsForHip(const LexedFile& file, const Chain& chain);
+
+/// Fills `view.names`: by what the parses resolved, and by spelling where none saw the token.
+void resolveNames(const TreeView& tree, FileView& view, Proposals& proposals);
+
+/// Makes tests of nvcc's and the toolkit's macros choose the right branch on AMD.
+void portGuards(const TreeView& tree, FileView& view, Proposals& proposals);
+/// Whether portGuards() deals with the name where it stands in a condition.
+bool isGuardMacro(std::string_view name);
+
+void renameNames(const FileView& view, Proposals& proposals);
+void closeUpChevrons(const FileView& view, Proposals& proposals);
+void wrapSymbolArguments(const FileView& view, Proposals& proposals);
+void castKernelArguments(const FileView& view, Proposals& proposals);
+bool takesKernelByName(std::string_view function);
+
+void reportInlinePtx(const FileView& view, Proposals& proposals);
+/// Whether the range holds inline PTX that stays as it is.
+bool holdsUnportedPtx(const FileView& view, TokenRange range);
+
+void renamePastedNames(const TreeView& tree, Proposals& proposals);
+
+/// The support headers that the edits rely on.
+struct SupportNeeds {
+  std::vector<std::set<std::string>> byFile;
+  fs::path folder;
+  /// Whether to paste the headers' text, for a port that is one file with no folder beside it.
+  bool pasted = false;
+};
+
+/// Ports toolkit includes, and adds what nvcc includes unasked.
+void portIncludes(const TreeView& tree, SupportNeeds support, Proposals& proposals);
+
+/// A proposal that only reports.
+inline Proposal report(std::string rule, Location at, Severity severity, std::string message,
+                       std::string advice) {
+  return {std::move(rule), at, {}, "", severity, std::move(message), std::move(advice)};
+}
+
+} // namespace hipwright

@@ -1,0 +1,101 @@
+#include "rules/views.h"
+
+#include "builtin/builtin_headers.h"
+
+#include <algorithm>
+
+namespace hipwright {
+namespace {
+
+template <typename Fact>
+void sortUnique(std::vector<Fact>& facts) {
+  std::ranges::sort(facts);
+  facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
+}
+
+std::set<std::string_view> headersOf(const TreeView& tree, const Unit& unit, bool isCuda) {
+  std::set<std::string_view> headers;
+  if (isCuda)
+    addVisibleHeaders(tree.table, "cuda_runtime.h", headers);
+  for (const FileId file : unit.reached)
+    for (const IncludeTarget& target : tree.project.includes[file])
+      if (target.toolkitHeader)
+        addVisibleHeaders(tree.table, target.toolkitHeader->cuda, headers);
+  return headers;
+}
+
+void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
+  for (const NameUse& use : facts.names)
+    tree.files[use.at.file].facts.names.push_back(use);
+  for (const Proposal& proposal : facts.proposals)
+    tree.files[proposal.at.file].facts.proposals.push_back(proposal);
+  tree.pastes.insert(tree.pastes.end(), facts.pastes.begin(), facts.pastes.end());
+
+  std::set<std::string> globals;
+  std::set<std::string> standIns;
+  for (const UserDeclaration& declared : facts.declarations) {
+    FileView& view = tree.files[declared.at.file];
+    view.facts.declarations.push_back(declared);
+    const std::optional<size_t> token = view.lexed.tokenAt(declared.at.offset);
+    if (!declared.scopeEnd)
+      globals.insert(declared.name);
+    if (!declared.scopeEnd && token && view.lexed.isConditional(*token))
+      standIns.insert(declared.name);
+  }
+
+  const bool isCuda = unit.language == Language::cuda || unit.language == Language::header;
+  const std::set<std::string_view> headers = headersOf(tree, unit, isCuda);
+  for (const FileId file : unit.reached) {
+    FileView& view = tree.files[file];
+    view.userGlobals.insert(globals.begin(), globals.end());
+    view.standIns.insert(standIns.begin(), standIns.end());
+    view.visibleHeaders.insert(headers.begin(), headers.end());
+    view.facts.missedHeader |= facts.missedHeader;
+  }
+}
+
+} // namespace
+
+Audience FileView::audienceAt(size_t token) const {
+  Audience audience = Audience::everyone;
+  for (int branch = lexed[token].branch; branch >= 0 && audience != Audience::oneVendor;
+       branch = lexed.chains()[lexed.branches()[branch].chain].parent)
+    if (audiences[branch] != Audience::everyone)
+      audience = audiences[branch];
+  return audience;
+}
+
+std::span<const CudaName> FileView::namesIn(TokenRange range) const {
+  return {std::ranges::lower_bound(names, range.begin, {}, &CudaName::token),
+          std::ranges::lower_bound(names, range.end, {}, &CudaName::token)};
+}
+
+TreeView viewTree(const Project& project, const MappingTable& table,
+                  std::span<const ParsedFacts> parses) {
+  TreeView tree{project, table};
+  for (const SourceFile& file : project.sources) {
+    tree.files.push_back({file, file.lexed});
+    tree.files.back().audiences.resize(file.lexed.branches().size());
+  }
+  std::set<FileId> roots;
+  for (const Unit& unit : project.units)
+    roots.insert(unit.file);
+  for (const ParsedFacts& parse : parses) {
+    addUnit(tree, parse.unit, parse.facts);
+    // A header that was parsed alone for want of an active includer says nothing of who builds it.
+    if (!roots.contains(parse.unit.file))
+      continue;
+    const bool isHost = parse.unit.language == Language::c || parse.unit.language == Language::cxx;
+    for (const FileId file : parse.unit.reached)
+      (isHost ? tree.files[file].inHostUnit : tree.files[file].inCudaUnit) = true;
+  }
+  for (FileView& view : tree.files) {
+    sortUnique(view.facts.names);
+    sortUnique(view.facts.declarations);
+    sortUnique(view.facts.proposals);
+  }
+  sortUnique(tree.pastes);
+  return tree;
+}
+
+} // namespace hipwright

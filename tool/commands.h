@@ -1,0 +1,10 @@
+#pragma once
+
+#include "arguments.h"
+
+namespace hipwright {
+
+Subcommand portCommand();
+Subcommand explainCommand();
+
+} // namespace hipwright

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "arguments.h"
+#include "mappings/table.h"
+
+namespace hipwright {
+
+/// The options that choose the mapping table.
+struct TableOptions {
+  std::string rocm = oldestRocm.text();
+  std::vector<std::string> mappings;
+
+  void declare(Arguments& arguments) {
+    arguments.option("--rocm", "VERSION", rocm,
+                     "The ROCm release to port for: 6.4 (default) or 7.x");
+    arguments.option("--mappings", "FILE", mappings, "Rows that add to or override the table");
+  }
+  Version version() const { return parseRocmOption(rocm); }
+  std::vector<fs::path> files() const { return {mappings.begin(), mappings.end()}; }
+};
+
+} // namespace hipwright
