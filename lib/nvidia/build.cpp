@@ -21,7 +21,7 @@ using executor::BuildStatus;
 
 /// Included ahead of a unit's host half, so that the handle of its fat binary is the unit's name.
 constexpr std::string_view unitHeader = R"header(
-#if defined(__CUDA_ARCH_LIST__) && !defined(__CUDACC__)
+#if defined(__cplusplus) && !defined(__CUDACC__)
 #pragma GCC system_header
 #define __cudaRegisterFatBinary hipwright_unit
 extern "C" {{

@@ -1,0 +1,4 @@
+int fromC(void) {
+  int class = FROM_FLAG;
+  return class;
+}
