@@ -75,7 +75,8 @@ void store(Value address, Value value, Ordering ordering) {
   setOrdering(access, value.bits(), ordering);
 }
 
-Value atomicUpdate(std::string_view operation, Value address, Value value, Ordering ordering) {
+Value atomicUpdate(std::string_view operation, Value address, Value value, Ordering ordering,
+                   bool isShared) {
   using llvm::AtomicRMWInst;
   const AtomicRMWInst::BinOp opcode =
       llvm::StringSwitch<AtomicRMWInst::BinOp>(operation)
@@ -91,9 +92,11 @@ Value atomicUpdate(std::string_view operation, Value address, Value value, Order
           .Default(AtomicRMWInst::BAD_BINOP);
   require(opcode != AtomicRMWInst::BAD_BINOP && (!value.isFloat() || operation == "add"));
   llvm::IRBuilderBase& builder = address.builder();
+  llvm::Value* pointer = builder.CreateAddrSpaceCast(
+      address.pointer(), builder.getPtrTy(isShared ? sharedAddressSpace : 0));
   return {builder,
-          builder.CreateAtomicRMW(opcode, address.pointer(), value.ir(),
-                                  llvm::Align(value.bits() / 8), atomicOrdering(ordering)),
+          builder.CreateAtomicRMW(opcode, pointer, value.ir(), llvm::Align(value.bits() / 8),
+                                  atomicOrdering(ordering)),
           value.isSigned()};
 }
 

@@ -5,13 +5,17 @@
 
 namespace hipwright::nvidia {
 
+inline constexpr unsigned sharedAddressSpace = 3;
+
 enum class Ordering { plain, isVolatile, relaxed, acquire, release, acquireRelease, sequential };
 
 Value load(Value address, unsigned bits, Ordering ordering = Ordering::plain);
 void store(Value address, Value value, Ordering ordering = Ordering::plain);
 
-/// `operation` is PTX's: "add", "exch", "inc". Returns what the memory held.
-Value atomicUpdate(std::string_view operation, Value address, Value value, Ordering ordering);
+/// `operation` is PTX's: "add", "exch", "inc". Returns what the memory held. An update known to be
+/// of shared memory needs no lock on the host.
+Value atomicUpdate(std::string_view operation, Value address, Value value, Ordering ordering,
+                   bool isShared = false);
 Value compareAndSwap(Value address, Value expected, Value value, Ordering ordering);
 void fence(llvm::IRBuilderBase& builder, Ordering ordering, bool isWithinBlock);
 

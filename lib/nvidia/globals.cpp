@@ -1,5 +1,7 @@
 #include "nvidia/globals.h"
 
+#include "nvidia/effects.h"
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
@@ -9,7 +11,6 @@
 namespace hipwright::nvidia {
 namespace {
 
-constexpr unsigned sharedAddressSpace = 3;
 constexpr std::uint64_t pointerBytes = 8;
 
 llvm::GlobalValue::LinkageTypes linkageFor(ptx::Linkage linkage) {

@@ -173,7 +173,7 @@ void atomic(Emitter& e) {
       e.takeType("b16 b32 b64 b128 u32 u64 s32 s64 f32 f64 f16 f16x2 bf16 bf16x2");
   const unsigned length = type.isFloat() ? takeVectorLength(e) : 1;
   const Ordering ordering = takeOrdering(e, "relaxed acquire release acq_rel");
-  e.takeOneOf("global shared shared::cta");
+  const bool isShared = e.takeOneOf("global shared shared::cta").starts_with("shared");
   takeCacheHints(e, first + 2);
   const bool isHalf = type.isFloat() && type.laneBits == 16;
   require(!isHalf || (e.take("noftz") && operation == "add"));
@@ -189,7 +189,7 @@ void atomic(Emitter& e) {
     } else if (isHalf) {
       previous = addHalves(e, place, values[i], type, ordering);
     } else {
-      previous = atomicUpdate(operation, place, values[i], ordering);
+      previous = atomicUpdate(operation, place, values[i], ordering, isShared);
     }
     if (first == 1)
       e.write(e.elements(0, length)[i], previous);
