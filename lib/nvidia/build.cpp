@@ -80,14 +80,15 @@ private:
   bool compileUnit(const fs::path& source) {
     const std::string unit = fmt::format("unit{}", objects_.size());
     const fs::path folder = work_ / unit;
-    writeFile(folder / "unit.h", fmt::format(unitHeader, fmt::arg("unit", unit)));
+    writeFile(folder / "hipwright_unit.h", fmt::format(unitHeader, fmt::arg("unit", unit)));
 
-    // A virtual architecture stops nvcc at PTX.
+    // A virtual architecture stops nvcc at PTX. -Xcompiler would split a path at its spaces.
     Command flags = {"-arch=compute_" + request_.architecture.substr(3),
                      "-lineinfo",
                      "-keep",
                      "-keep-dir=" + folder.string(),
-                     "-Xcompiler=-include," + (folder / "unit.h").string(),
+                     "-I" + folder.string(),
+                     "-Xcompiler=-include,hipwright_unit.h",
                      flags_.isRelocatable ? "-rdc=true" : "-rdc=false"};
     llvm::append_range(flags, flags_.compile);
     if (!runNvcc(source, flags))

@@ -62,11 +62,12 @@ bool isLinkerInput(llvm::StringRef flag) {
 bool skipOverridden(OptionReader& reader) {
   return reader.takeSwitch({"-c", "--compile", "-G", "--device-debug", "-lineinfo",
                             "--generate-line-info", "-keep", "--keep", "-save-temps",
-                            "--save-temps", "-dlto", "--dlink-time-opt", "-dw", "--device-w"}) ||
+                            "--save-temps", "-dlto", "--dlink-time-opt", "-dw", "--device-w", "-MD",
+                            "-MMD", "-MP"}) ||
          reader.takeValue({"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode",
                            "--generate-code", "-o", "--output-file", "-keep-dir", "--keep-dir",
                            "-cudart", "--cudart", "-Xptxas", "--ptxas-options", "-Xnvlink",
-                           "--nvlink-options"});
+                           "--nvlink-options", "-MF", "-MT"});
 }
 
 } // namespace

@@ -6,9 +6,10 @@ using hipwright::Command;
 using hipwright::nvidia::sortNvccFlags;
 
 TEST_CASE("flags that choose a GPU or an output are dropped") {
-  const auto sorted = sortNvccFlags({"-arch", "sm_60", "-gencode=arch=compute_70,code=sm_70", "-O3",
-                                     "-o", "main", "-c", "-G", "-Xptxas", "-v", "-I", "include",
-                                     "-lineinfo", "--use_fast_math", "-ccbin", "g++"});
+  const auto sorted =
+      sortNvccFlags({"-arch", "sm_60", "-gencode=arch=compute_70,code=sm_70", "-O3", "-o", "main",
+                     "-c", "-MD", "-MF", "main.d", "-G", "-Xptxas", "-v", "-I", "include",
+                     "-lineinfo", "--use_fast_math", "-ccbin", "g++"});
   CHECK(sorted.compile == Command{"-O3", "-I", "include", "--use_fast_math", "-ccbin", "g++"});
   CHECK(sorted.link.empty());
   CHECK(!sorted.isRelocatable);

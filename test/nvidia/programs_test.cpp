@@ -7,6 +7,8 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 
+#include <cstdlib>
+
 using namespace hipwright;
 using Catch::Matchers::ContainsSubstring;
 using executor::FaultKind;
@@ -121,6 +123,17 @@ TEST_CASE("a program stops only at what it reaches") {
 
   CHECK(program.run({"assertion"}).out == "cudaErrorAssert\n");
   CHECK(program.run({"x"}).out == "cudaErrorLaunchFailure\n");
+}
+
+TEST_CASE("paths may have spaces") {
+  const TemporaryFolder folder;
+  const fs::path spaced = folder / "two words";
+  writeFile(spaced / "my program.cu", readFile(programPath("stops.cu")));
+  const fs::path earlier = fs::temp_directory_path();
+  setenv("TMPDIR", spaced.c_str(), /*replace=*/1);
+  const Program program({spaced / "my program.cu"});
+  setenv("TMPDIR", earlier.c_str(), /*replace=*/1);
+  CHECK(program.output() == "cudaSuccess\n");
 }
 
 TEST_CASE("a program that is wrong fails to build and says why") {
