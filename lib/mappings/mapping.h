@@ -45,12 +45,15 @@ struct Mapping {
   std::string_view extra;
   /// The toolkit header that users include to get the name.
   std::string_view header;
-  /// The name's type in CUDA, from which the built-in declarations are made.
+  /// The name's type in CUDA, from which the built-in declarations are made. It also marks the
+  /// overloads that a difference concerns (docs/mappings.md).
   std::string_view signature;
   /// How the twin differs, or what to do when there is none.
   std::string_view note;
   /// The table's file name without its ending: "runtime", "cublas". "user" for a new name.
   std::string_view library;
+  /// Whether the row comes from a file given with --mappings.
+  bool isUsers = false;
 };
 
 } // namespace hipwright

@@ -22,44 +22,19 @@ bool overlap(const Mapping& first, const Mapping& second) {
          (holdsFor(first, second.since) || holdsFor(second, first.since));
 }
 
-std::span<const Mapping> rowsNamed(std::span<const Mapping> sorted, std::string_view name) {
+using RowSpan = std::span<const Mapping* const>;
+
+RowSpan rowsNamed(RowSpan sorted, std::string_view name) {
   return std::ranges::equal_range(sorted, name, {}, &Mapping::cuda);
 }
 
-/// Both lists are sorted by name, and so is the result.
-template <typename Row>
-std::vector<Row> merged(const std::vector<Row>& first, const std::vector<Row>& second) {
-  std::vector<Row> all;
-  all.reserve(first.size() + second.size());
-  std::ranges::merge(first, second, std::back_inserter(all), {}, &Mapping::cuda, &Mapping::cuda);
-  return all;
-}
-
-/// The rows of every release. Each file is sorted, and no name is in two files.
-std::vector<Mapping> builtInRows() {
-  std::vector<std::vector<ParsedRow>> files;
-  std::vector<const Mapping*> order;
-  for (const EmbeddedFile& file : mappingFiles()) {
-    std::vector<const Mapping*> added;
-    for (ParsedRow& row : files.emplace_back(parseRows(file.bytes, file.name))) {
-      row.mapping.library = file.name.substr(0, file.name.rfind('.'));
-      added.push_back(&row.mapping);
-    }
-    order = merged(order, added);
-  }
-  std::vector<Mapping> rows;
-  rows.reserve(order.size());
-  for (const Mapping* row : order)
-    rows.push_back(*row);
-  return rows;
-}
-
-void inherit(ParsedRow& row, std::span<const Mapping> replaced) {
+void inherit(ParsedRow& row, RowSpan replaced) {
   Mapping& mapping = row.mapping;
+  mapping.isUsers = true;
   mapping.library = "user";
   if (replaced.empty())
     return;
-  const Mapping& old = replaced.front();
+  const Mapping& old = *replaced.front();
   mapping.library = old.library;
   if (row.hasKind && mapping.kind != old.kind)
     return;
@@ -70,33 +45,63 @@ void inherit(ParsedRow& row, std::span<const Mapping> replaced) {
     mapping.signature = old.signature;
 }
 
-void applyUserFile(std::vector<Mapping>& rows, std::string_view text, const fs::path& path) {
-  std::vector<ParsedRow> parsed = parseRows(text, path.string());
-  std::ranges::sort(parsed, {}, [](const ParsedRow& row) {
-    return std::tie(row.mapping.cuda, row.mapping.arguments, row.line);
-  });
-  std::vector<Mapping> added;
-  for (ParsedRow& row : parsed) {
-    for (const Mapping& earlier : rowsNamed(added, row.mapping.cuda))
-      if (overlap(earlier, row.mapping))
-        throw Error("{}:{}: '{}' already has a row, on line {}", path.string(), row.line,
-                    earlier.cuda, parsed[&earlier - added.data()].line);
-    inherit(row, rowsNamed(rows, row.mapping.cuda));
-    added.push_back(row.mapping);
+/// The rows of every release, sorted by name. Rows are large, so only pointers to them are moved.
+class AllRows {
+public:
+  /// Each built-in file is sorted, and no name is in two of them.
+  AllRows() {
+    for (const EmbeddedFile& file : mappingFiles()) {
+      const std::string_view library = file.name.substr(0, file.name.rfind('.'));
+      std::vector<const Mapping*> added;
+      for (ParsedRow& row : files_.emplace_back(parseRows(file.bytes, file.name))) {
+        row.mapping.library = library;
+        added.push_back(&row.mapping);
+      }
+      merge(added);
+    }
   }
-  std::erase_if(rows, [&](const Mapping& row) { return !rowsNamed(added, row.cuda).empty(); });
-  rows = merged(rows, added);
-}
+
+  void addUserFile(std::string_view text, const fs::path& path) {
+    std::vector<ParsedRow>& parsed = files_.emplace_back(parseRows(text, path.string()));
+    std::ranges::sort(parsed, {}, [](const ParsedRow& row) {
+      return std::tie(row.mapping.cuda, row.mapping.arguments, row.line);
+    });
+    std::vector<const Mapping*> added;
+    for (ParsedRow& row : parsed) {
+      for (const Mapping* const& earlier : rowsNamed(added, row.mapping.cuda))
+        if (overlap(*earlier, row.mapping))
+          throw Error("{}:{}: '{}' already has a row, on line {}", path.string(), row.line,
+                      earlier->cuda, parsed[&earlier - added.data()].line);
+      inherit(row, rowsNamed(sorted_, row.mapping.cuda));
+      added.push_back(&row.mapping);
+    }
+    std::erase_if(sorted_,
+                  [&](const Mapping* row) { return !rowsNamed(added, row->cuda).empty(); });
+    merge(added);
+  }
+
+  RowSpan sorted() const { return sorted_; }
+
+private:
+  void merge(RowSpan added) {
+    std::vector<const Mapping*> all(sorted_.size() + added.size());
+    std::ranges::merge(sorted_, added, all.begin(), {}, &Mapping::cuda, &Mapping::cuda);
+    sorted_ = std::move(all);
+  }
+
+  std::deque<std::vector<ParsedRow>> files_;
+  std::vector<const Mapping*> sorted_;
+};
 
 /// Why none of a name's rows holds for every call in this release.
-std::string explainGap(std::span<const Mapping> rows, Version rocm) {
-  for (const Mapping& row : rows)
-    if (row.since > rocm && !row.hip.empty())
-      return fmt::format("ROCm {0} has {1}; port with --rocm {0} to use it", row.since.text(),
-                         row.hip);
-  for (const Mapping& row : llvm::reverse(rows))
-    if (row.until && *row.until <= rocm && !row.hip.empty())
-      return fmt::format("ROCm {} removed {}", row.until->text(), row.hip);
+std::string explainGap(RowSpan rows, Version rocm) {
+  for (const Mapping* row : rows)
+    if (row->since > rocm && !row->hip.empty())
+      return fmt::format("ROCm {0} has {1}; port with --rocm {0} to use it", row->since.text(),
+                         row->hip);
+  for (const Mapping* row : llvm::reverse(rows))
+    if (row->until && *row->until <= rocm && !row->hip.empty())
+      return fmt::format("ROCm {} removed {}", row->until->text(), row->hip);
   return "no row of the table holds for this use";
 }
 
@@ -108,12 +113,12 @@ struct MappingTable::Index {
   std::vector<Mapping> rows;
 
   /// Takes what holds of one name's rows, and sees to it that a general row comes first.
-  void select(std::span<const Mapping> named) {
-    const auto isGeneral = [&](const Mapping& row) {
-      return !row.arguments && holdsFor(row, rocm);
+  void select(RowSpan named) {
+    const auto isGeneral = [&](const Mapping* row) {
+      return !row->arguments && holdsFor(*row, rocm);
     };
     if (std::ranges::none_of(named, isGeneral)) {
-      const Mapping& model = named.front();
+      const Mapping& model = *named.front();
       rows.push_back({.cuda = model.cuda,
                       .kind = model.kind,
                       .status = MappingStatus::unsupported,
@@ -121,11 +126,12 @@ struct MappingTable::Index {
                       .header = model.header,
                       .signature = model.signature,
                       .note = texts.emplace_back(explainGap(named, rocm)),
-                      .library = model.library});
+                      .library = model.library,
+                      .isUsers = model.isUsers});
     }
-    for (const Mapping& row : named)
-      if (holdsFor(row, rocm))
-        rows.push_back(row);
+    for (const Mapping* row : named)
+      if (holdsFor(*row, rocm))
+        rows.push_back(*row);
   }
 };
 
@@ -138,13 +144,14 @@ Version parseRocmOption(std::string_view text) {
 
 MappingTable::MappingTable(Version rocm, const std::vector<fs::path>& userFiles)
     : index_(std::make_unique<Index>(Index{.rocm = rocm})) {
-  std::vector<Mapping> all = builtInRows();
+  AllRows files;
   for (const fs::path& path : userFiles)
-    applyUserFile(all, index_->texts.emplace_back(readFile(path)), path);
+    files.addUserFile(index_->texts.emplace_back(readFile(path)), path);
+  const RowSpan all = files.sorted();
   index_->rows.reserve(all.size());
   for (auto first = all.begin(); first != all.end();) {
     const auto last = std::find_if(first + 1, all.end(),
-                                   [&](const Mapping& row) { return row.cuda != first->cuda; });
+                                   [&](const Mapping* row) { return row->cuda != (*first)->cuda; });
     index_->select({first, last});
     first = last;
   }
@@ -165,7 +172,7 @@ const Mapping* MappingTable::find(std::string_view cuda, std::optional<unsigned>
 }
 
 std::span<const Mapping> MappingTable::rowsOf(std::string_view cuda) const {
-  return rowsNamed(index_->rows, cuda);
+  return std::ranges::equal_range(rows(), cuda, {}, &Mapping::cuda);
 }
 
 std::span<const Mapping> MappingTable::rows() const {

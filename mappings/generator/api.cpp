@@ -7,8 +7,6 @@ namespace hipwright::generator {
 namespace {
 
 std::string spell(const Overload& overload, NameKind kind) {
-  if (overload.isTemplate)
-    return "template";
   std::vector<std::string> parameters;
   parameters.reserve(overload.parameters.size());
   for (const Parameter& parameter : overload.parameters)
@@ -68,7 +66,7 @@ bool Overload::accepts(unsigned arguments) const {
   return arguments >= fewestArguments() && (isVariadic || arguments <= parameters.size());
 }
 
-std::string Entity::fullSignature() const {
+std::string Entity::fullSignature(const Marks& marks) const {
   if (!signature.empty())
     return signature;
   if (shape == Shape::structure || shape == Shape::union_) {
@@ -79,10 +77,16 @@ std::string Entity::fullSignature() const {
     return body.empty() ? keyword : fmt::format("{} {{ {}}}", keyword, body);
   }
   std::vector<std::string> forms;
-  for (const bool templates : {false, true})
-    for (const Overload& overload : overloads)
-      if (overload.isTemplate == templates && !llvm::is_contained(forms, spell(overload, kind)))
-        forms.push_back(spell(overload, kind));
+  std::string templates;
+  for (const auto& [index, overload] : llvm::enumerate(overloads)) {
+    const std::string mark = marks.contains(index) ? std::string(1, marks.at(index)) : "";
+    if (overload.isTemplate && (templates.empty() || !mark.empty()))
+      templates = mark + "template";
+    else if (!overload.isTemplate && !llvm::is_contained(forms, mark + spell(overload, kind)))
+      forms.push_back(mark + spell(overload, kind));
+  }
+  if (!templates.empty())
+    forms.push_back(templates);
   return fmt::format("{}", fmt::join(forms, " | "));
 }
 

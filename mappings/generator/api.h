@@ -43,6 +43,10 @@ struct Overload {
   bool accepts(unsigned arguments) const;
 };
 
+/// The overloads that a difference concerns, by index: ! if HIP lacks it or rejects its calls, and
+/// ~ if HIP has it for the device alone.
+using Marks = std::map<std::size_t, char>;
+
 struct Field {
   std::vector<std::string> names; ///< Several for an anonymous union.
   std::string declaration;
@@ -69,7 +73,7 @@ struct Entity {
 
   bool isFunction() const { return kind == NameKind::function || kind == NameKind::deviceFunction; }
   /// As the table's column of that name holds it.
-  std::string fullSignature() const;
+  std::string fullSignature(const Marks& marks = {}) const;
 };
 
 struct Api {

@@ -20,7 +20,7 @@ public:
   CallTwins choose() const {
     const CallTwin general = chooseGeneral();
     if (general.hip.empty() ||
-        (!general.difference.empty() && pairing_.rules.exact.matches(function_.header)))
+        (!general.difference.note.empty() && pairing_.rules.exact.matches(function_.header)))
       return {{std::nullopt, {}}};
     CallTwins twins = givenByRules();
     twins[std::nullopt] = general;
@@ -32,20 +32,8 @@ public:
   }
 
 private:
-  /// The first difference for calls with `count` arguments.
-  std::string differenceAt(unsigned count, const std::string& twin) const {
-    for (const Overload& form : function_.overloads) {
-      if (!form.accepts(count))
-        continue;
-      std::string note = pairing_.comparer.compareCall(form, count, *pairing_.hip.find(twin));
-      if (!note.empty())
-        return note;
-    }
-    return "";
-  }
-
-  bool compiles(unsigned count, const std::string& twin) const {
-    return !differenceAt(count, twin).starts_with("types");
+  Difference differenceAt(const std::vector<unsigned>& counts, const std::string& twin) const {
+    return pairing_.comparer.compareCalls(function_, counts, *pairing_.hip.find(twin));
   }
 
   /// The first candidate that fits; failing that, the first that takes as many arguments.
@@ -59,11 +47,8 @@ private:
       const bool takesAny = !counts.empty() || counts_.empty();
       if (!takesAny)
         counts.push_back(*counts_.rbegin());
-      std::string difference;
-      for (const unsigned count : counts)
-        if (difference.empty())
-          difference = differenceAt(count, twin);
-      const int rank = 1 + int{takesAny} + int{!difference.starts_with("types")};
+      const Difference difference = differenceAt(counts, twin);
+      const int rank = 1 + int{takesAny} + int{difference.compiles()};
       if (rank > bestRank) {
         best = {.hip = twin, .difference = difference};
         bestRank = rank;
@@ -81,7 +66,7 @@ private:
         values.push_back(value == "__null"                ? "NULL"
                          : pairing_.twins.contains(value) ? pairing_.twins.at(value)
                                                           : value);
-        if (compiles(next + 1, twin))
+        if (differenceAt({next + 1}, twin).compiles())
           return fmt::format("{}", fmt::join(values, ", "));
       }
     }
@@ -95,12 +80,12 @@ private:
         twins.push_back(general + ending);
     llvm::append_range(twins, candidates_);
     for (const std::string& twin : twins) {
-      if (compiles(count, twin))
-        return {.hip = twin, .difference = differenceAt(count, twin)};
+      if (const Difference difference = differenceAt({count}, twin); difference.compiles())
+        return {.hip = twin, .difference = difference};
       if (const auto extra = defaultsFor(count, twin))
         return {.hip = twin, .extra = *extra};
     }
-    return {.hip = general, .difference = differenceAt(count, general)};
+    return {.hip = general, .difference = differenceAt({count}, general)};
   }
 
   CallTwins givenByRules() const {

@@ -9,7 +9,7 @@ namespace hipwright::generator {
 struct CallTwin {
   std::string hip; ///< Empty if there is none.
   std::string extra;
-  std::string difference;
+  Difference difference;
 };
 
 /// The general twin, under no number, and those for one number of arguments.

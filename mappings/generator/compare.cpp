@@ -199,7 +199,22 @@ std::string Comparer::compareCall(const Overload& form, unsigned arguments,
   return note;
 }
 
-bool Comparer::hasLike(const Overload& form, const Entity& twin) const {
+Difference Comparer::compareCalls(const Entity& function, const std::vector<unsigned>& counts,
+                                  const Entity& twin) const {
+  Difference difference;
+  for (const auto& [index, form] : llvm::enumerate(function.overloads)) {
+    for (const unsigned count : counts) {
+      const Difference found{form.accepts(count) ? compareCall(form, count, twin) : ""};
+      if (difference.note.empty() || (difference.compiles() && !found.compiles()))
+        difference.note = found.note;
+      if (!found.compiles())
+        difference.marks[index] = '!';
+    }
+  }
+  return difference;
+}
+
+std::vector<const Overload*> Comparer::likesOf(const Overload& form, const Entity& twin) const {
   // Among several overloads, one that fits only by conversion is ambiguous or computes otherwise.
   const auto fits = [&](const Parameter& ours, const Parameter& theirs) {
     return theirs.type.base == Base::dependent || ours.type.base == Base::dependent ||
@@ -207,36 +222,44 @@ bool Comparer::hasLike(const Overload& form, const Entity& twin) const {
            ((twin.overloads.size() == 1 || !valueLayers(ours.type).empty()) &&
             converts(ported(ours.type), native(theirs.type)));
   };
-  return llvm::any_of(twin.overloads, [&](const Overload& candidate) {
+  std::vector<const Overload*> likes;
+  for (const Overload& candidate : twin.overloads) {
+    bool isLike = candidate.accepts(form.parameters.size());
     for (const auto& [ours, theirs] : llvm::zip(form.parameters, candidate.parameters))
-      if (!fits(ours, theirs))
-        return false;
-    return candidate.accepts(form.parameters.size());
-  });
+      isLike = isLike && fits(ours, theirs);
+    if (isLike)
+      likes.push_back(&candidate);
+  }
+  return likes;
 }
 
-std::string Comparer::compareOverloads(const Entity& function, const Entity& twin) const {
+Difference Comparer::compareOverloads(const Entity& function, const Entity& twin) const {
+  Difference difference;
   if (twin.overloads.empty())
-    return "";
-  const auto onHost = [](const Overload& form) { return form.onHost; };
+    return difference;
   if (function.overloads.size() == 1) {
-    const Overload& form = function.overloads.front();
-    if (std::string note = compareCall(form, form.parameters.size(), twin); !note.empty())
-      return note;
-  } else {
-    std::vector<std::string> missing;
-    for (const Overload& form : function.overloads)
-      if (!form.isTemplate && !hasLike(form, twin))
-        missing.push_back(spellParameters(form));
-    constexpr std::size_t mostListed = 6;
-    if (!missing.empty())
-      return fmt::format("types: HIP has no overload for {}{}",
-                         fmt::join(llvm::ArrayRef(missing).take_front(mostListed), ", "),
-                         missing.size() > mostListed ? " and others" : "");
+    const unsigned count = function.overloads.front().parameters.size();
+    if (difference = compareCalls(function, {count}, twin); !difference.note.empty())
+      return difference;
   }
-  if (llvm::any_of(function.overloads, onHost) && llvm::none_of(twin.overloads, onHost))
-    return "types: in HIP only device code can call it";
-  return "";
+  std::vector<std::string> missing;
+  for (const auto& [index, form] : llvm::enumerate(function.overloads)) {
+    const auto likes = likesOf(form, twin);
+    if (likes.empty() && !form.isTemplate && function.overloads.size() > 1) {
+      missing.push_back(spellParameters(form));
+      difference.marks[index] = '!';
+    } else if (form.onHost && !likes.empty() && std::ranges::none_of(likes, &Overload::onHost)) {
+      difference.note = "types: in HIP only device code can call it";
+      difference.marks[index] = '~';
+    }
+  }
+  constexpr std::size_t mostListed = 6;
+  if (!missing.empty())
+    difference.note = fmt::format("types: HIP has no overload for {}{}{}",
+                                  fmt::join(llvm::ArrayRef(missing).take_front(mostListed), ", "),
+                                  missing.size() > mostListed ? " and others" : "",
+                                  difference.note.empty() ? "" : ", and some only for device code");
+  return difference;
 }
 
 std::string Comparer::compareTypes(const std::string& name, const std::string& twin) const {

@@ -9,15 +9,23 @@ namespace hipwright::generator {
 /// Each CUDA name's twin.
 using Twins = std::map<std::string, std::string>;
 
+struct Difference {
+  std::string note;
+  Marks marks;
+
+  bool compiles() const { return !note.starts_with("types"); }
+};
+
 class Comparer {
 public:
   Comparer(const Api& cuda, const Api& hip, const Twins& twins)
       : cuda_(cuda), hip_(hip), twins_(twins) {}
 
-  /// For calls that give `form` that many arguments.
-  std::string compareCall(const Overload& form, unsigned arguments, const Entity& twin) const;
+  /// For the calls of a host function that have one of these numbers of arguments.
+  Difference compareCalls(const Entity& function, const std::vector<unsigned>& counts,
+                          const Entity& twin) const;
   /// For a device function, whose overloads must each have their like.
-  std::string compareOverloads(const Entity& function, const Entity& twin) const;
+  Difference compareOverloads(const Entity& function, const Entity& twin) const;
   std::string compareTypes(const std::string& name, const std::string& twin) const;
 
 private:
@@ -26,7 +34,8 @@ private:
   Type native(const Type& type) const;
   bool converts(const Type& from, const Type& to) const;
   std::string compareForms(const Overload& form, unsigned arguments, const Overload& twin) const;
-  bool hasLike(const Overload& form, const Entity& twin) const;
+  std::string compareCall(const Overload& form, unsigned arguments, const Entity& twin) const;
+  std::vector<const Overload*> likesOf(const Overload& form, const Entity& twin) const;
 
   const Api& cuda_;
   const Api& hip_;

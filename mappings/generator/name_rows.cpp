@@ -1,6 +1,7 @@
 #include "generator/calls.h"
 #include "generator/rows.h"
 
+#include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace hipwright::generator {
@@ -27,8 +28,10 @@ public:
   }
 
 private:
-  Row start(const Entity& entity) const {
-    Row row{.kind = entity.kind, .header = entity.header, .signature = entity.fullSignature()};
+  Row start(const std::string& name, const Entity& entity, const Marks& marks = {}) const {
+    Row row{.kind = entity.kind,
+            .header = entity.header,
+            .signature = entity.fullSignature(rules_.harmless.matches(name) ? Marks{} : marks)};
     const PublicHeader* header = rules_.header(entity.header);
     row.library = header ? header->library : "runtime";
     if (row.library == "runtime" && entity.kind == NameKind::deviceFunction)
@@ -55,29 +58,28 @@ private:
     if (name.find(':') != std::string::npos)
       return addDeviceFunction(name, entity);
     for (const auto& [count, twin] : chooseCallTwins(name, pairing_)) {
-      Row row = start(entity);
+      Row row = start(name, entity, twin.difference.marks);
       row.hip = twin.hip;
       row.extra = twin.extra;
-      add({name, count}, row, twin.difference);
+      add({name, count}, row, twin.difference.note);
     }
   }
 
   void addDeviceFunction(const std::string& name, const Entity& entity) {
-    Row row = start(entity);
-    std::string difference;
-    if (const auto found = pairing_.namer.candidates(name); !found.empty()) {
-      row.hip = found.front();
-      // The members of a C++ library are templates over its own classes, which cannot be compared.
-      if (name.find(':') == std::string::npos)
-        difference = pairing_.comparer.compareOverloads(entity, *pairing_.hip.find(row.hip));
-    }
-    add({name, {}}, row, difference);
+    const auto found = pairing_.namer.candidates(name);
+    Difference difference;
+    // The members of a C++ library are templates over its own classes, which cannot be compared.
+    if (!found.empty() && name.find(':') == std::string::npos)
+      difference = pairing_.comparer.compareOverloads(entity, *pairing_.hip.find(found.front()));
+    Row row = start(name, entity, difference.marks);
+    row.hip = found.empty() ? "" : found.front();
+    add({name, {}}, row, difference.note);
   }
 
   void addOther(const std::string& name, const Entity& entity) {
     if (!hasRow(name))
       return;
-    Row row = start(entity);
+    Row row = start(name, entity);
     std::string difference;
     if (const auto twin = pairing_.twins.find(name); twin != pairing_.twins.end())
       row.hip = twin->second;
@@ -94,7 +96,7 @@ private:
       return;
     const std::vector<std::string> theirs = fieldNames(*twin);
     for (const std::string& field : fieldNames(record)) {
-      const std::string key = name + "::" + field;
+      const std::string key = fmt::format("{}::{}", name, field);
       const std::string wanted = folded(rules_.pairs.first(key).value_or(field));
       const bool isKept = llvm::is_contained(theirs, field);
       if (isKept && !rules_.behaviour.matches(key))

@@ -162,6 +162,7 @@ TEST_CASE("the generator tells harmful differences from harmless ones") {
     void cudaDeepConst(float**);
     void cudaNarrower(long);
     void cudaLonger(int);
+    void cudaKernel(const void*);
     template <class T> void cudaKernel(T*);
     DEVICE int cudaSet(int);
     DEVICE long cudaSet(long);
@@ -191,6 +192,9 @@ TEST_CASE("the generator tells harmful differences from harmless ones") {
   CHECK_THAT(table["cudaAnywhere"], ContainsSubstring("only device code"));
   CHECK_THAT(table["cudaAddress"], ContainsSubstring("a number in CUDA and a pointer in HIP"));
   CHECK_THAT(table["cudaPair"], ContainsSubstring("behaviour: HIP orders the fields otherwise"));
+  CHECK(table.signature("cudaSet") == "int(int) | !long(long)");
+  CHECK(table.signature("cudaAnywhere") == "~host float(float)");
+  CHECK(table.signature("cudaKernel") == "void(const void *) | !template");
   CHECK(table["cudaPair::first"].empty());
   CHECK(table["cudaPair::only"] == "none");
   CHECK(table["cudaPair::snake_case"] == "hipPair::snakeCase");

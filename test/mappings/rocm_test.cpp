@@ -60,8 +60,8 @@ std::string demandCalls(const MappingTable& table, std::string_view name, llvm::
   for (std::size_t count = 0; count <= parameters.size(); ++count) {
     const Mapping* row = table.find(name, count);
     const bool isWhole = count == parameters.size() || parameters[count].ends_with("=");
-    if (isWhole && !row->hip.empty() && !row->note.starts_with("types") &&
-        row->note.find("; types") == std::string_view::npos)
+    const bool isRejected = llvm::StringRef(row->signature).contains("!" + form.str());
+    if (isWhole && !row->hip.empty() && !isRejected)
       code += fmt::format("static_assert(sizeof(decltype({}({}{}{}))*));\n", row->hip,
                           llvm::join(arguments, ", "), row->extra.empty() ? "" : ", ", row->extra);
     const auto type =
@@ -77,7 +77,7 @@ std::string demandsOf(const MappingTable& table, const Mapping& row) {
   std::string code = demand(row.hip, row.kind);
   if (row.kind == NameKind::function && !row.arguments && !row.signature.empty())
     for (const llvm::StringRef form : llvm::split(row.signature, " | "))
-      code += demandCalls(table, row.cuda, form);
+      code += demandCalls(table, row.cuda, form.ltrim('!'));
   return code;
 }
 
@@ -126,8 +126,9 @@ TEST_CASE("every HIP name claimed for the installed ROCm exists, and takes the c
   }
   CHECK(count > 5000);
   for (const auto& [includes, code] : demands) {
-    const auto result = compile(rocm, "#include <utility>\n" +
-                                          includeTwin(table, "cuda_runtime.h") + includes + code);
+    const auto result =
+        compile(rocm, fmt::format("#include <utility>\n{}{}{}",
+                                  includeTwin(table, "cuda_runtime.h"), includes, code));
     INFO(includes << result.err);
     CHECK(result.status == 0);
   }

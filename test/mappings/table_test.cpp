@@ -162,7 +162,8 @@ TEST_CASE("every release has one row per use, and each difference is explained")
         (!row.header.empty() && (!header || header->kind != NameKind::header)))
       faults.emplace_back(row.cuda);
   }
-  CHECK(faults == std::vector<std::string>{});
+  CAPTURE(faults);
+  CHECK(faults.empty());
   CHECK(std::ranges::is_sorted(table.rows(), {}, &Mapping::cuda));
 }
 
@@ -192,7 +193,9 @@ TEST_CASE("a user's row replaces all rows of its name, and inherits the declarat
   CHECK(twinOf(table, "myCudaThing") == "myHipThing");
   CHECK(twinOf(table, "nvml.h") == "my/smi.h");
   CHECK(table.find("nvml.h")->kind == NameKind::header);
+  CHECK(table.find("cudaFree")->isUsers);
   CHECK(twinOf(table, "cudaMalloc") == "hipMalloc");
+  CHECK_FALSE(table.find("cudaMalloc")->isUsers);
 }
 
 TEST_CASE("a later user file wins") {
