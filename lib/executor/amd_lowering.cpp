@@ -153,6 +153,8 @@ void lowerAmdModule(Module& module, const Module& library, const DeviceOptions& 
   for (Function& function : module) {
     if (function.isDeclaration())
       continue;
+    // This turns off vectorising, which changes no control flow and only slows the host's code.
+    function.addFnAttr(Attribute::NoImplicitFloat);
     if (isKernel(function)) {
       noteLaunchBounds(function);
     } else if (replacementFor(function, library)) {

@@ -71,15 +71,8 @@ std::unique_ptr<llvm::TargetMachine> amdMachine(const std::string& architecture)
 }
 
 void runPasses(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef pipeline) {
-  const PassOptions options = passOptions();
-  // Loops come to the host already unrolled for the GPU.
-  const bool isHost = machine.getTargetTriple().isX86();
-  LLVMPassBuilderOptionsSetLoopUnrolling(options.get(), !isHost);
-  LLVMPassBuilderOptionsSetLoopInterleaving(options.get(), !isHost);
-  LLVMPassBuilderOptionsSetSLPVectorization(options.get(), !isHost);
-  LLVMPassBuilderOptionsSetLoopVectorization(options.get(), true);
-  checkPipeline(
-      LLVMRunPasses(llvm::wrap(&module), pipeline.str().c_str(), handleOf(machine), options.get()));
+  checkPipeline(LLVMRunPasses(llvm::wrap(&module), pipeline.str().c_str(), handleOf(machine),
+                              passOptions().get()));
 }
 
 void runPasses(llvm::Function& function, llvm::StringRef pipeline) {

@@ -90,8 +90,10 @@ void prepareNames(DeviceUnit& unit, size_t index, bool linkUnits, std::vector<Ex
     const std::string name = object.getName().str();
     if (isOwn)
       object.setName(fmt::format("{}.unit{}", name, index));
-    object.setLinkage(isOwn || object.hasExternalLinkage() ? GlobalValue::ExternalLinkage
-                                                           : GlobalValue::WeakODRLinkage);
+    // Each unit that uses a template has its own copy.
+    const bool isUnique = variable && variable->hasExternalLinkage() && !variable->hasComdat();
+    object.setLinkage(isOwn || isUnique ? GlobalValue::ExternalLinkage
+                                        : GlobalValue::WeakODRLinkage);
     exports.push_back({unit.id, name, object.getName().str(), maxThreadsOf(object)});
   }
 }
@@ -244,7 +246,9 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
   internalise(module);
   if (BuildResult result = rejectMalformed(module); !result.built())
     return result;
-  runPasses(module, *host, "always-inline,default<O2>");
+  // -O2 without its last stage. Loops are already unrolled, and a loop over threads would be
+  // vectorised with masked accesses, which are slower than scalar code.
+  runPasses(module, *host, "always-inline,thinlto-pre-link<O2>");
   writeObject(module, *host, object);
   if (!errors.log.empty())
     return {BuildStatus::Unsupported, errors.log,

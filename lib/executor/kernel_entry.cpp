@@ -1,6 +1,6 @@
 // A kernel's body moves into a function that reads its arguments from the parameter buffer. If it
 // has no sites it also gets a loop over the block's threads, whose indices are then plain loop
-// counters that the optimiser can vectorise over.
+// counters.
 #include "executor/passes.h"
 #include "executor/runtime/hooks.h"
 

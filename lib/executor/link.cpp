@@ -35,6 +35,16 @@ std::vector<std::string> undefinedSymbols(llvm::StringRef log) {
   return symbols;
 }
 
+/// The linker is asked for mangled names, which stubs need and people do not.
+std::string readable(llvm::StringRef log) {
+  std::string text;
+  for (const llvm::StringRef line : llvm::split(log.rtrim(), '\n')) {
+    const size_t name = line.contains(" symbol: ") ? line.rfind(' ') + 1 : line.size();
+    text += line.take_front(name).str() + llvm::demangle(line.drop_front(name)) + '\n';
+  }
+  return text;
+}
+
 /// Work runs at once on any stream, so the per-thread forms of a function are the function itself.
 std::string stubFor(llvm::StringRef symbol) {
   const std::string label = fmt::format(".globl {0}\n{0}:\n", symbol.str());
@@ -98,7 +108,7 @@ BuildResult linkProgram(const std::vector<fs::path>& objects, const Command& fla
       if (isVendorFunction(symbol))
         stubs += stubFor(symbol);
     if (stubs.empty() || attempt == 2)
-      return {BuildStatus::Failed, linked.err};
+      return {BuildStatus::Failed, readable(linked.err)};
     const fs::path source = work / fmt::format("stubs{}.s", attempt);
     writeFile(source, stubs + ".section .note.GNU-stack,\"\",@progbits\n");
     command.push_back(source);

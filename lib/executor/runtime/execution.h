@@ -39,18 +39,18 @@ struct Context {
   void* code;
 };
 
+/// A barrier in one loop touches only the first cache line.
 struct alignas(64) Lane {
   Context context;
   Lane* next;
   Wait wait;
   uint32_t pathLength;
+  uint64_t path[maxPathLength];
   uint32_t pathBase; ///< The steps that the callers of the running function have taken.
   uint32_t repeats;  ///< How many polls in a row have seen nothing new.
   uint64_t value;
-
   uint64_t mask;
   uint32_t registers[laneRegisterCount];
-  uint64_t path[maxPathLength];
   uint64_t polls[pollsRemembered];
   uint32_t nextPoll;
   char* stackTop;

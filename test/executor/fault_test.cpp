@@ -1,0 +1,198 @@
+// One build of programs/faults.cu serves all the checks for an architecture.
+#include "built_program.h"
+#include "support/environment.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+using namespace hipwright;
+using namespace hipwright::executor;
+using namespace hipwright::test;
+using Catch::Matchers::ContainsSubstring;
+
+namespace {
+
+struct ExpectedFault {
+  std::string scenario;
+  FaultKind kind;
+  std::string kernel;
+  std::string message;
+  std::string marker; ///< Of the line, if one can be known.
+};
+
+unsigned lineMarked(const std::string& marker) {
+  const std::string source = readFile(sourcePath("test/executor/programs/faults.cu"));
+  const size_t at = source.find("// at: " + marker + "\n");
+  REQUIRE(at != std::string::npos);
+  return 1 + std::ranges::count(source.substr(0, at), '\n');
+}
+
+Outcome checkFault(const BuiltProgram& program, const ExpectedFault& expected) {
+  INFO(expected.scenario);
+  Outcome outcome = program.run({expected.scenario}, {.threads = 1});
+  CHECK(outcome.out.starts_with("started\n"));
+  REQUIRE(outcome.report.fault);
+  const Fault& fault = *outcome.report.fault;
+  INFO(describe(fault));
+  CHECK(fault.kind == expected.kind);
+  CHECK(fault.kernel == expected.kernel);
+  CHECK(fault.launch == (expected.kernel.empty() ? 0 : 2));
+  CHECK_THAT(fault.message, ContainsSubstring(expected.message));
+  if (!expected.marker.empty()) {
+    CHECK(fs::path(fault.file).filename() == "faults.cu");
+    CHECK(fault.line == lineMarked(expected.marker));
+  }
+  return outcome;
+}
+
+void checkStops(const BuiltProgram& program, bool isAmd) {
+  using enum FaultKind;
+  const ExpectedFault faults[] = {
+      {"overrun", Overrun, "fill", "of allocation 1, which has 400 bytes", "fill"},
+      {"overrun-by-one", Overrun, "fill", "wrote byte 400 of allocation 1"},
+      {"underrun", Overrun, "fill", "wrote byte -4 of allocation 1"},
+      {"overread", Overrun, "readAt", "read byte 20000 of allocation 1", "read"},
+      {"freed", BadAccess, "readAt", "allocation 1, which has been freed", "read"},
+      {"null", BadAccess, "readAt", "null pointer", "read"},
+      {"stack", BadAccess, "overflowing", "outside its stack"},
+      {"host-heap", HostPointer, "fill", "wrote host memory", "fill"},
+      {"host-stack", HostPointer, "readAt", "read host memory", "read"},
+      {"host-nested", HostPointer, "throughHolder", "wrote host memory", "holder"},
+      {"static-shared", SharedOverrun, "staticShared", "::tile, which has 256 bytes", "static"},
+      {"dynamic-shared", SharedOverrun, "dynamicShared",
+       "thread (32,0,0) of block (0,0,0) wrote byte 128 of dynamic shared memory", "dynamic"},
+      {"flag", Deadlock, "waitForFlag", "no other thread can change", "flag"},
+      isAmd ? ExpectedFault{"lock", Deadlock, "warpLock", "the rest of its wavefront", "lock"}
+            : ExpectedFault{"mask", Deadlock, "missingLanes", "lanes of its mask", "mask"},
+      {"matrix", Unsupported, "matrix", isAmd ? "mfma" : "mma"},
+      {"library", Unsupported, "", "cublasCreate_v2"},
+      {"texture", Unsupported, "", "CreateTextureObject"},
+  };
+  for (const ExpectedFault& fault : faults)
+    CHECK(checkFault(program, fault).status == faultExitStatus);
+}
+
+void checkKernelFailures(const BuiltProgram& program, bool isAmd) {
+  const Outcome asserted = checkFault(
+      program, {"assert", FaultKind::Assertion, "asserting", "thread (7,0,0)", "assert"});
+  const Outcome trapped = checkFault(program, {"trap", FaultKind::Trap, "trapping", "trapped"});
+  CHECK_THAT(asserted.err, ContainsSubstring("Assertion `threadIdx.x < limit` failed"));
+  CHECK(asserted.out == (isAmd ? "started\n" : "started\nstatus 710, then 710; result 0\n"));
+  CHECK(trapped.out == (isAmd ? "started\n" : "started\nstatus 719, then 719; result 0\n"));
+  CHECK((asserted.status != 0) == isAmd);
+}
+
+void checkInnocents(const BuiltProgram& program, bool isAmd) {
+  const Outcome unused = program.run({"host-unused"});
+  CHECK(unused.status == 0);
+  CHECK_FALSE(unused.report.fault);
+  const Outcome crash = program.run({"host-crash"});
+  CHECK(crash.status != 0);
+  CHECK(crash.status != faultExitStatus);
+  CHECK_FALSE(crash.report.fault);
+  if (!isAmd)
+    CHECK(program.run({"lock"}).out.ends_with("result 32\n"));
+}
+
+void checkRacesShow(const BuiltProgram& program) {
+  const auto checkOrders = [&](const std::string& scenario, int forward, int reverse) {
+    INFO(scenario);
+    const auto resultIn = [&](LaneOrder order) { return program.run({scenario}, {1, order}).out; };
+    CHECK_THAT(resultIn(LaneOrder::Forward),
+               ContainsSubstring("result " + std::to_string(forward) + "\n"));
+    CHECK_THAT(resultIn(LaneOrder::Reverse),
+               ContainsSubstring("result " + std::to_string(reverse) + "\n"));
+  };
+  checkOrders("lost-update", 10, 4);
+  checkOrders("lost-between-blocks", 10, 1);
+  checkOrders("missing-barrier", 128, 1);
+}
+
+void checkPrinting(const BuiltProgram& program) {
+  std::string expected = "started\nlaunched\n";
+  for (const char* thread : {"0.0", "0.1", "1.0", "1.1"})
+    expected += std::string(thread) + "  1.50|ab |z|-1099511627776|0xff|%\n";
+  expected += "status 0, then 0; result 0\n";
+  CHECK(program.run({"printf"}, {2, LaneOrder::Forward}).out == expected);
+  CHECK(program.run({"printf"}, {2, LaneOrder::Reverse}).out == expected);
+}
+
+template <typename T>
+T valueIn(const fs::path& snapshots, const Region& region, size_t index) {
+  T value;
+  std::memcpy(&value, &readRegion(snapshots, region).at(index * sizeof value), sizeof value);
+  return value;
+}
+
+template <typename Key, typename Member>
+const Region& regionWith(const LaunchRecord& launch, Member member, const Key& key) {
+  const auto found = std::ranges::find(launch.regions, key, member);
+  REQUIRE(found != launch.regions.end());
+  return *found;
+}
+
+void checkSnapshots(const BuiltProgram& program) {
+  const TemporaryFolder folder;
+  const fs::path snapshots = folder / "snapshots";
+  const RunReport report = program.run({"snapshots"}, {.snapshots = snapshots}).report;
+  REQUIRE(report.launches.size() == 2);
+  const LaunchRecord& launch = report.launches[1];
+  CHECK(launch.kernel == "scaled<float>");
+  CHECK(launch.block == std::array<uint32_t, 3>{4, 1, 1});
+  REQUIRE(launch.hasSnapshot);
+
+  const Region& out = regionWith(launch, &Region::parameter, 2);
+  CHECK((out.changed && out.allocation == 2 && out.size == 256));
+  CHECK(valueIn<float>(snapshots, out, 3) == 6);
+  CHECK_FALSE(regionWith(launch, &Region::parameter, 0).changed);
+  CHECK(valueIn<float>(snapshots, regionWith(launch, &Region::variable, "scale"), 0) == 2);
+  CHECK(
+      launch.isAddress(valueIn<uint64_t>(snapshots, regionWith(launch, &Region::parameter, 1), 0)));
+  CHECK_FALSE(launch.isAddress(valueIn<uint64_t>(snapshots, out, 1)));
+  CHECK(regionWith(launch, &Region::allocation, 1U).fileOffset ==
+        regionWith(report.launches[0], &Region::allocation, 1U).fileOffset);
+
+  const RunReport limited =
+      program.run({"snapshots"}, {.snapshots = snapshots, .snapshotBytes = 800}).report;
+  REQUIRE(limited.launches.size() == 2);
+  CHECK(limited.launches[0].hasSnapshot);
+  CHECK_FALSE(limited.launches[1].hasSnapshot);
+  CHECK(fs::file_size(snapshots) <= 800);
+}
+
+} // namespace
+
+TEST_CASE("faults, races, printed text and snapshots are reported") {
+  const std::string architecture = GENERATE("gfx90a", "sm_80");
+  INFO(architecture);
+  const bool isAmd = architecture != "sm_80";
+  const BuiltProgram program({{"faults.cu"}, {}, architecture});
+  checkStops(program, isAmd);
+  checkKernelFailures(program, isAmd);
+  checkInnocents(program, isAmd);
+  checkRacesShow(program);
+  checkPrinting(program);
+  checkSnapshots(program);
+}
+
+TEST_CASE("a report that is missing, cut short or foreign is told apart") {
+  const TemporaryFolder folder;
+  const fs::path path = folder / "report";
+  CHECK_FALSE(readRunReport(path, {}).started);
+
+  writeFile(path, R"({"type":"start","version":1}
+{"type":"launch","launch":1,"kernel":"_ZN3cub4scanIiEEvPT_"}
+{"type":"launch","lau)");
+  const RunReport report = readRunReport(path, {});
+  REQUIRE(report.launches.size() == 1);
+  CHECK(report.launches[0].kernel == "cub::scan<int>");
+  CHECK(report.launches[0].fromLibrary);
+
+  writeFile(path, "{\"type\":\"start\",\"version\":2}\n");
+  CHECK_THROWS_WITH(readRunReport(path, {}), ContainsSubstring("version 1"));
+  CHECK_THROWS_WITH(readRegion(path, {.size = 1000}), ContainsSubstring("cut short"));
+}
