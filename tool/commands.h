@@ -5,6 +5,9 @@
 namespace hipwright {
 
 Subcommand portCommand();
+Subcommand runCommand();
+Subcommand verifyCommand();
 Subcommand explainCommand();
+Subcommand doctorCommand();
 
 } // namespace hipwright

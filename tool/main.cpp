@@ -2,5 +2,6 @@
 
 int main(int argc, char** argv) {
   using namespace hipwright;
-  return dispatch({portCommand(), explainCommand()}, argc, argv);
+  return dispatch({portCommand(), runCommand(), verifyCommand(), explainCommand(), doctorCommand()},
+                  argc, argv);
 }

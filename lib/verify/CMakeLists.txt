@@ -1,0 +1,1 @@
+hipwright_library(verify core toolchain executor nvidia engine report)

@@ -1,0 +1,237 @@
+#include "verify/judge.h"
+
+#include "core/error.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hipwright::verify {
+namespace {
+
+using executor::LaneOrder;
+using llvm::append_range;
+
+constexpr size_t longestLogLine = 400;
+const Labels laneOrders = {"forward", "reverse"};
+
+llvm::SmallVector<llvm::StringRef> linesOf(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> lines;
+  text.split(lines, '\n', -1, false);
+  return lines;
+}
+
+void quote(llvm::ArrayRef<llvm::StringRef> lines, Lines& details) {
+  for (const llvm::StringRef line : lines)
+    details.push_back("  | " + shortened(line, longestLogLine));
+}
+
+void quoteLastWords(const JobResult& process, Lines& details) {
+  constexpr size_t shown = 4;
+  const auto lines = linesOf(process.err.empty() ? process.out : process.err);
+  quote(llvm::ArrayRef(lines).take_back(shown), details);
+}
+
+/// For a run that did not finish.
+void judgeStop(const Execution& run, const Limits& limits, Check& check) {
+  const auto& fault = run.memory.report.fault;
+  if (!fault) {
+    check.verdict = run.process.ending == Ending::TimeLimit ? Verdict::TimedOut : Verdict::Crashed;
+    check.details.push_back("it " + describeEnding(run.process, limits));
+    if (run.process.ending == Ending::Signalled)
+      quoteLastWords(run.process, check.details);
+    return;
+  }
+  check.verdict =
+      fault->kind == executor::FaultKind::Unsupported ? Verdict::Unsupported : Verdict::Crashed;
+  check.details.push_back(describe(*fault));
+  if (!fault->kernel.empty())
+    check.place = {fault->kernel, fault->launch};
+}
+
+void addMemoryDifference(const MemoryComparison& memory, const Labels& labels, Check& check) {
+  if (!memory.difference)
+    return;
+  append_range(check.details, describeDifference(*memory.difference, labels));
+  check.place = placeOf(*memory.difference);
+}
+
+void noteRun(const Execution& run, Check& check) {
+  check.ran = true;
+  check.launches = run.memory.report.launches.size();
+  if (run.finished() && check.launches == 0)
+    check.notes.emplace_back("it launched no kernel");
+}
+
+/// Says why one run of the original, taken alone, cannot be a reference.
+bool isSound(const Program& program, const Execution& run, Check& check) {
+  const Settings& settings = program.settings;
+  if (!run.finished()) {
+    judgeStop(run, settings.limits, check);
+    return false;
+  }
+
+  // Two programs that both print their usage, or both fail their own check, are no match.
+  if (run.process.status != settings.exitStatus) {
+    check.details.push_back(fmt::format("it exited with status {}, not {}; if that is right, set "
+                                        "'exit-status: {}'",
+                                        run.process.status, settings.exitStatus,
+                                        run.process.status));
+    quoteLastWords(run.process, check.details);
+  } else if (!settings.expected.empty()) {
+    check.details = compareOutputs(recordedReference(program).run, run, settings,
+                                   {settings.expected.string(), "original"});
+  }
+  for (const OutputFile& output : settings.outputs)
+    if (!fs::is_regular_file(run.folder / output.path))
+      check.details.push_back(fmt::format("it did not write {}", output.path.string()));
+  check.verdict = check.details.empty() ? Verdict::Reference : Verdict::FaultInOriginal;
+  return check.details.empty();
+}
+
+/// One run against the reference.
+Check compareRun(const Reference& reference, const Program& program, const Execution& run,
+                 Check check) {
+  const Settings& settings = program.settings;
+  const Labels labels = {reference.isRecording ? settings.expected.string() : "original",
+                         check.isOfOriginal() ? check.target.name() : "port"};
+  noteRun(run, check);
+  MemoryComparison memory;
+  if (settings.compareMemory && !reference.isRecording)
+    memory = compareMemory(reference.run.memory, run.memory, settings.text.tolerance,
+                           reference.unsettled, !run.finished());
+  check.launchesCompared = memory.launchesCompared;
+
+  if (!run.finished()) {
+    judgeStop(run, settings.limits, check);
+    addMemoryDifference(memory, labels, check);
+    return check;
+  }
+  addMemoryDifference(memory, labels, check);
+  const Lines outputs = compareOutputs(reference.run, run, settings, labels);
+  append_range(check.details, outputs);
+  if (run.process.status != reference.run.process.status && !run.process.err.empty())
+    quoteLastWords(run.process, check.details);
+  if (memory.difference && outputs.empty())
+    check.details.emplace_back("the output is the same; if this memory may differ, widen "
+                               "'tolerance' or set 'compare-memory: false'");
+  check.verdict = check.details.empty() ? Verdict::Match : Verdict::Mismatch;
+  append_range(check.notes, memory.gaps);
+  if (check.verdict == Verdict::Match && memory.launchesCompared == 0 && settings.outputs.empty() &&
+      countComparedLines(run.process.out, settings.text) == 0)
+    check.notes.emplace_back("there was nothing to compare but the exit status");
+  return check;
+}
+
+/// The limit of time says nothing about the program, nor does a gap in the executor.
+bool isInconclusive(Verdict verdict) {
+  return verdict == Verdict::TimedOut || verdict == Verdict::Unsupported;
+}
+
+void blameSchedule(const std::string& why, Check& check) {
+  if (!isInconclusive(check.verdict))
+    check.verdict = Verdict::ScheduleDependent;
+  check.details.insert(check.details.begin(), why);
+}
+
+/// Whether two finished runs of the original disagree, and if so, why.
+bool disagree(const Program& program, const Execution& forward, const Execution& reverse,
+              const Runner& run, Check& check) {
+  const Settings& settings = program.settings;
+  const Lines byOrder = compareOutputs(forward, reverse, settings, laneOrders);
+  if (byOrder.empty())
+    return false;
+
+  const Execution again = run(LaneOrder::Forward);
+  check.details = again.finished()
+                      ? compareOutputs(forward, again, settings, {"one run", "the next"})
+                      : Lines();
+  if (!check.details.empty()) {
+    check.verdict = Verdict::FaultInOriginal;
+    check.details.emplace_back("it changes from run to run: leave out a timing with 'ignore' or "
+                               "--ignore, and fix any random seed");
+    return true;
+  }
+  check.verdict = Verdict::ScheduleDependent;
+  check.details = {"two lane orders disagree"};
+  addMemoryDifference(compareMemory(forward.memory, reverse.memory, settings.text.tolerance, {}),
+                      laneOrders, check);
+  append_range(check.details, byOrder);
+  return true;
+}
+
+} // namespace
+
+Reference recordedReference(const Program& program) {
+  const Settings& settings = program.settings;
+  if (settings.expected.empty())
+    throw Error("'{}' has no recorded output (expected.txt) to compare the port with. Where there "
+                "is a CUDA toolkit, `hipwright run PATH --on cpu:sm_80` prints one",
+                program.name);
+  Reference reference{.isRecording = true};
+  reference.run.process = {.status = settings.exitStatus,
+                           .out = readFile(program.folder / settings.expected)};
+  reference.run.folder = program.folder / "expected";
+  return reference;
+}
+
+bool judgeBuild(const executor::BuildResult& build, Check& check) {
+  if (build.status == executor::BuildStatus::Unsupported) {
+    check.verdict = Verdict::Unsupported;
+    check.details.push_back("the CPU executor cannot run " + build.unsupported);
+  } else if (!build.built()) {
+    constexpr size_t shown = 12;
+    const auto lines = linesOf(build.log);
+    const auto fromFirstError = llvm::ArrayRef(lines).drop_until(
+        [](llvm::StringRef line) { return line.contains("error") || line.contains("undefined"); });
+    check.verdict = Verdict::BuildFailed;
+    quote((fromFirstError.empty() ? lines : fromFirstError).take_front(shown), check.details);
+  }
+  return build.built();
+}
+
+std::optional<Reference> judgeOriginal(const Program& program, const Runner& run, Check& check) {
+  const Settings& settings = program.settings;
+  Execution forward = run(LaneOrder::Forward);
+  noteRun(forward, check);
+  if (!forward.finished()) {
+    judgeStop(forward, settings.limits, check);
+    return std::nullopt;
+  }
+  const Execution reverse = run(LaneOrder::Reverse);
+  if (!reverse.finished()) {
+    judgeStop(reverse, settings.limits, check);
+    blameSchedule("it finishes only in one of two lane orders", check);
+    return std::nullopt;
+  }
+  if (disagree(program, forward, reverse, run, check) || !isSound(program, forward, check))
+    return std::nullopt;
+  UnsettledRegions unsettled =
+      findUnsettledRegions(forward.memory, reverse.memory, settings.text.tolerance);
+  return Reference{std::move(forward), false, std::move(unsettled)};
+}
+
+void judgeAgainst(const Reference& reference, const Program& program, const Runner& run,
+                  Check& check) {
+  if (reference.isRecording)
+    for (const OutputFile& output : program.settings.outputs)
+      if (!fs::exists(reference.run.folder / output.path))
+        check.notes.push_back(
+            fmt::format("{0} was not compared: there is no expected/{0}", output.path.string()));
+
+  const Check forward = compareRun(reference, program, run(LaneOrder::Forward), check);
+  if (forward.verdict != Verdict::Match && forward.verdict != Verdict::Mismatch) {
+    check = forward;
+    return;
+  }
+  const Check reverse = compareRun(reference, program, run(LaneOrder::Reverse), check);
+  const bool forwardMatches = forward.verdict == Verdict::Match;
+  const bool reverseMatches = reverse.verdict == Verdict::Match;
+  check = forwardMatches && !reverseMatches ? reverse : forward;
+  if (forwardMatches != reverseMatches)
+    blameSchedule(fmt::format("it agrees with the original only in the {} lane order, as a race or "
+                              "a lost atomic would; in the other:",
+                              forwardMatches ? "forward" : "reverse"),
+                  check);
+}
+
+} // namespace hipwright::verify

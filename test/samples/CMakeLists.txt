@@ -1,0 +1,2 @@
+hipwright_test(samples)
+add_dependencies(samples_test hipwright)

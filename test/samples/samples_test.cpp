@@ -1,0 +1,68 @@
+// One `verify` of each sample makes every build that the checks need, once.
+#include "support/environment.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <llvm/Support/JSON.h>
+
+#include <map>
+#include <set>
+
+using namespace hipwright;
+
+namespace {
+
+using Verdicts = std::map<std::string, std::string>;
+
+const std::set<std::string> needVendorLibraries = {"cublas-gram-matrix"};
+
+Verdicts requiredVerdicts(const std::string& sample) {
+  Verdicts verdicts = {{"build:sm_80", "built-not-run"},
+                       {"build:gfx90a", "built-not-run"},
+                       {"build:gfx1100", "built-not-run"}};
+  if (!needVendorLibraries.contains(sample))
+    verdicts.insert(
+        {{"cpu:sm_80", "reference"}, {"cpu:gfx90a", "match"}, {"cpu:gfx1100", "match"}});
+  return verdicts;
+}
+
+void checkSample(const fs::path& folder) {
+  const std::string name = folder.filename();
+  const Verdicts required = requiredVerdicts(name);
+  const TemporaryFolder kept;
+  Command command = {"verify", folder, "--format", "json", "--keep", kept.path()};
+  for (const auto& [target, verdict] : required)
+    command.insert(command.end(), {"--on", target});
+  const ProcessResult result = test::runHipwright(command);
+  INFO(result.out << result.err);
+  CHECK(result.status == 0);
+
+  auto report = llvm::json::parse(result.out);
+  REQUIRE(static_cast<bool>(report));
+  const auto& program = *report->getAsObject()->getArray("programs")->front().getAsObject();
+  Verdicts verdicts;
+  for (const llvm::json::Value& value : *program.getArray("checks")) {
+    const llvm::json::Object& check = *value.getAsObject();
+    verdicts[check.getString("target")->str()] = check.getString("verdict")->str();
+    if (check.getString("verdict") == "match")
+      CHECK(check.getInteger("launchesCompared") == check.getInteger("launches"));
+  }
+  CHECK(verdicts == required);
+
+  // `verify` allows a tolerance; the original must print its expected output to the byte.
+  if (required.contains("cpu:sm_80"))
+    CHECK(readFile(kept / name / "cpu-sm_80/run-1/stdout") == readFile(folder / "expected.txt"));
+}
+
+} // namespace
+
+TEST_CASE("every sample builds for both vendors, and its port matches") {
+  test::requireCuda();
+  test::requireRocm();
+  const std::set<fs::path> samples(fs::directory_iterator(test::sourcePath("samples")), {});
+  REQUIRE(samples.size() >= 12);
+  for (const fs::path& folder : samples) {
+    DYNAMIC_SECTION(folder.filename().string()) {
+      checkSample(folder);
+    }
+  }
+}

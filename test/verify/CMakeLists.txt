@@ -1,0 +1,2 @@
+hipwright_test(verify verify)
+add_dependencies(verify_test hipwright)

@@ -1,0 +1,220 @@
+// Runs hipwright itself, on the programs in programs/ and on copies of them made wrong on purpose.
+#include "support/environment.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+#include <llvm/Support/JSON.h>
+
+using namespace hipwright;
+using Catch::Matchers::ContainsSubstring;
+using test::runHipwright;
+
+namespace {
+
+/// A copy of a program in `cuda`, and of its hand-made port in `hip`.
+class Pair {
+public:
+  explicit Pair(const std::string& name) {
+    test::requireCuda();
+    test::requireRocm();
+    fs::copy(test::sourcePath("test/verify/programs") / name, cuda());
+    fs::copy(test::sourcePath("test/verify/programs") / (name + "-hip"), hip());
+  }
+
+  fs::path cuda() const { return folder_ / "cuda"; }
+  fs::path hip() const { return folder_ / "hip"; }
+
+  Pair& changeOriginal(const std::string& from, const std::string& to) {
+    return change(cuda() / "main.cu", from, to);
+  }
+  Pair& changePort(const std::string& from, const std::string& to) {
+    return change(hip() / "main.hip", from, to);
+  }
+
+  ProcessResult verify(Command options = {"--on", "cpu:gfx90a"}) const {
+    options.insert(options.begin(), {"verify", cuda(), "--port", hip()});
+    return runHipwright(options);
+  }
+
+  /// Saves building the original.
+  ProcessResult verifyAgainstRecording(Command options = {}) const {
+    options.insert(options.end(), {"--on", "cpu:gfx90a", "--against-expected"});
+    return verify(options);
+  }
+
+private:
+  Pair& change(const fs::path& file, const std::string& from, const std::string& to) {
+    std::string text = readFile(file);
+    const size_t at = text.find(from);
+    REQUIRE(at != std::string::npos);
+    writeFile(file, text.replace(at, from.size(), to));
+    return *this;
+  }
+
+  TemporaryFolder folder_;
+};
+
+void checkReport(const ProcessResult& result, int status, const std::vector<std::string>& parts) {
+  INFO(result.out << result.err);
+  CHECK(result.status == status);
+  for (const std::string& part : parts)
+    CHECK_THAT(result.out, ContainsSubstring(part));
+}
+
+} // namespace
+
+TEST_CASE("a right port matches at both widths") {
+  checkReport(Pair("quiet-kernels").verify({}), 0,
+              {"port, 64 lanes", "port, 32 lanes", "1 program: 1 match.", "Nothing ran on a GPU"});
+}
+
+TEST_CASE("a full-width shuffle is caught on 64 lanes, and only there") {
+  const ProcessResult result =
+      Pair("quiet-kernels").changePort(", 3, 32)", ", 3)").verify({"--format", "json"});
+  INFO(result.out << result.err);
+  CHECK(result.status == 1);
+  auto report = llvm::json::parse(result.out);
+  REQUIRE(static_cast<bool>(report));
+  CHECK(report->getAsObject()->getInteger("version") == 1);
+  const auto& program = *report->getAsObject()->getArray("programs")->front().getAsObject();
+  const auto& checks = *program.getArray("checks");
+  REQUIRE(checks.size() == 3);
+
+  const auto& wide = *checks[1].getAsObject();
+  CHECK(wide.getString("target") == "cpu:gfx90a");
+  CHECK(wide.getString("ranOn") == "cpu");
+  REQUIRE(wide.getString("verdict") == "mismatch");
+  CHECK(wide.getObject("place")->getString("kernel") == "broadcast");
+  CHECK(wide.getObject("place")->getInteger("launch") == 2);
+  CHECK(wide.getObject("place")->getInteger("offset") == 32 * 4);
+  CHECK(checks[2].getAsObject()->getString("verdict") == "match");
+  CHECK(checks[2].getAsObject()->getInteger("launchesCompared") == 5);
+}
+
+TEST_CASE("a truncated ballot is caught") {
+  checkReport(Pair("quiet-kernels").changePort(" >> (__lane_id() & 32)", "").verify(), 1,
+              {"cpu:gfx90a: mismatch", "kernel vote (launch 3)", "byte offset 4,"});
+}
+
+TEST_CASE("a lost atomic is caught") {
+  Pair pair("quiet-kernels");
+  pair.changePort("atomicAdd(&counts[values[threadIdx.x] % 4], 1)",
+                  "counts[values[threadIdx.x] % 4] += 1");
+  checkReport(pair.verify(), 1, {"cpu:gfx90a: schedule-dependent", "kernel tally (launch 4)"});
+}
+
+TEST_CASE("an emptied kernel is caught") {
+  Pair pair("quiet-kernels");
+  pair.changePort("  levels[threadIdx.x] =", "#if __CUDA_ARCH__ >= 700\n  levels[threadIdx.x] =")
+      .changePort("0.03f * values[threadIdx.x]);", "0.03f * values[threadIdx.x]);\n#endif");
+  checkReport(pair.verify(), 1, {"cpu:gfx90a: mismatch", "kernel decay (launch 5)"});
+}
+
+TEST_CASE("a wrong output file is a mismatch, and the user's tree stays as it was") {
+  Pair pair("squares");
+  pair.changePort("\"%d\\n\", squares[i]", "\"%d\\n\", squares[i] % 100");
+  checkReport(pair.verify(), 1, {"cpu:gfx90a: mismatch", "file squares.txt differs at line 11"});
+  CHECK(std::distance(fs::directory_iterator(pair.cuda()), {}) == 3);
+  CHECK(std::distance(fs::directory_iterator(pair.hip()), {}) == 1);
+}
+
+TEST_CASE("a recorded output stands in for the original") {
+  Pair pair("squares");
+  checkReport(pair.verifyAgainstRecording(), 0,
+              {"1 match", "The original did not run", "squares.txt was not compared"});
+  fs::remove(pair.cuda() / "expected.txt");
+  const ProcessResult refused = pair.verifyAgainstRecording();
+  CHECK(refused.status == 2);
+  CHECK_THAT(refused.err, ContainsSubstring("has no recorded output"));
+}
+
+TEST_CASE("a port that does not compile is 'build failed'") {
+  checkReport(Pair("squares").changePort("hipMalloc", "cudaMalloc").verifyAgainstRecording(), 1,
+              {"cpu:gfx90a: build failed", "main.hip:18", "Nothing was run"});
+}
+
+TEST_CASE("a port that overruns an allocation is 'crashed'") {
+  Pair pair("squares");
+  pair.changePort("squares[i] = i * i", "squares[i * 100] = i * i");
+  checkReport(pair.verifyAgainstRecording(), 1, {"cpu:gfx90a: crashed", "kernel square"});
+}
+
+TEST_CASE("a port that never ends is 'timed out'") {
+  Pair pair("squares");
+  pair.changePort("int sum = 0;", "int sum = 0; for (volatile bool forever = true; forever;) {}");
+  checkReport(pair.verifyAgainstRecording({"--time-limit", "1"}), 1,
+              {"cpu:gfx90a: timed out", "time limit of 1 s"});
+}
+
+TEST_CASE("a port that calls a vendor's library is 'unsupported'") {
+  Pair pair("squares");
+  pair.changePort("#include <cstdio>", "#include <cstdio>\n#include <hipblas/hipblas.h>")
+      .changePort("int sum = 0;", "int sum = 0; hipblasHandle_t blas; hipblasCreate(&blas);");
+  checkReport(pair.verifyAgainstRecording(), 2, {"cpu:gfx90a: unsupported", "hipblasCreate"});
+}
+
+TEST_CASE("a port with a race is 'schedule-dependent'") {
+  Pair pair("squares");
+  pair.changePort("squares[i] = i * i", "squares[i] = i == 0 ? 0 : squares[i - 1] + 2 * i - 1");
+  checkReport(pair.verifyAgainstRecording(), 1, {"cpu:gfx90a: schedule-dependent"});
+}
+
+TEST_CASE("an original that overruns an allocation is 'fault in the original'") {
+  Pair pair("squares");
+  pair.changeOriginal("squares[i] = i * i", "squares[i * 100] = i * i");
+  checkReport(pair.verify(), 2, {"cpu:sm_80: crashed", "1 program: 1 fault in the original."});
+}
+
+TEST_CASE("a build target is never a match") {
+  checkReport(Pair("squares").verify({"--on", "build:gfx942"}), 0,
+              {"1 program: 1 built, not run.", "Nothing was run"});
+}
+
+TEST_CASE("the port's findings come with the verdict") {
+  Pair pair("squares");
+  pair.changeOriginal("#include <cstdio>",
+                      "#include <cstdio>\n#if 0\ncudaGetExportTable();\n#endif");
+  checkReport(runHipwright({"verify", pair.cuda(), "--on", "cpu:gfx90a", "--against-expected"}), 1,
+              {"1 match; 1 error finding", (pair.cuda() / "main.cu:6:1: error").string()});
+}
+
+TEST_CASE("run passes on a program's output and status, and labels the run") {
+  const Pair pair("squares");
+  const ProcessResult ported = runHipwright({"run", pair.cuda(), "--on", "cpu:gfx90a", "--", "4"});
+  CHECK(ported.status == 0);
+  CHECK(ported.out == "sum: 14\n");
+  CHECK_THAT(ported.err, ContainsSubstring("on the CPU as gfx90a with 64 lanes, not on a GPU"));
+  CHECK_THAT(ported.err, ContainsSubstring("it wrote squares.txt in a scratch folder"));
+  CHECK(runHipwright({"run", pair.cuda() / "main.cu", "--on", "cpu:sm_80", "--", "65"}).status ==
+        3);
+}
+
+TEST_CASE("run keeps 125 for its own failures") {
+  Pair pair("squares");
+  pair.changePort("squares[i] = i * i", "squares[i * 100] = i * i");
+  const ProcessResult stopped = runHipwright({"run", pair.hip(), "--on", "cpu:gfx1100"});
+  CHECK(stopped.status == 125);
+  CHECK_THAT(stopped.err, ContainsSubstring("kernel square"));
+  CHECK(runHipwright({"run", pair.hip(), "--on", "cpu:sm_80"}).status == 125);
+  CHECK(runHipwright({"run", pair.hip(), "--on", "amd"}).status == 125);
+  CHECK(runHipwright({"run", pair.hip()}).status == 125);
+}
+
+TEST_CASE("verify refuses what it cannot do before it builds anything") {
+  const Pair pair("squares");
+  for (const Command& options : std::vector<Command>{{"--on", "nvidia,amd"},
+                                                     {"--format", "sarif"},
+                                                     {"--ignore", "("},
+                                                     {"--time-limit", "soon"},
+                                                     {"--keep", pair.hip()}}) {
+    const ProcessResult result = pair.verify(options);
+    INFO(options.front());
+    CHECK(result.status == 2);
+    CHECK(result.out.empty());
+  }
+}
+
+TEST_CASE("doctor finds the toolchains that the tests use") {
+  checkReport(runHipwright({"doctor"}), 0,
+              {test::requireCuda().root, test::requireRocm().root, "yes: runs HIP on the CPU"});
+}

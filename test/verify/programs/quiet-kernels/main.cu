@@ -1,0 +1,45 @@
+// Prints nothing that depends on its kernels, so only device memory can show a wrong port.
+#include <cuda_runtime.h>
+
+#include <cstdio>
+
+constexpr int threads = 128;
+constexpr int warps = threads / 32;
+
+__global__ void fill(int* values) {
+  values[threadIdx.x] = threadIdx.x * threadIdx.x % 7 + threadIdx.x;
+}
+
+__global__ void broadcast(const int* values, int* copies) {
+  copies[threadIdx.x] = __shfl_sync(0xffffffff, values[threadIdx.x], 3);
+}
+
+__global__ void vote(const int* values, unsigned* ballots) {
+  const unsigned odd = __ballot_sync(0xffffffff, values[threadIdx.x] % 2);
+  if (threadIdx.x % 32 == 0)
+    ballots[threadIdx.x / 32] = odd;
+}
+
+__global__ void tally(const int* values, int* counts) {
+  atomicAdd(&counts[values[threadIdx.x] % 4], 1);
+}
+
+__global__ void decay(const int* values, float* levels) {
+  levels[threadIdx.x] = expf(-0.03f * values[threadIdx.x]);
+}
+
+int main() {
+  int *values, *copies, *counts;
+  unsigned* ballots;
+  float* levels;
+  if (cudaMalloc(&values, threads * sizeof(int)) || cudaMalloc(&copies, threads * sizeof(int)) ||
+      cudaMalloc(&ballots, warps * sizeof(unsigned)) || cudaMalloc(&counts, 4 * sizeof(int)) ||
+      cudaMalloc(&levels, threads * sizeof(float)) || cudaMemset(counts, 0, 4 * sizeof(int)))
+    return 1;
+  fill<<<1, threads>>>(values);
+  broadcast<<<1, threads>>>(values, copies);
+  vote<<<1, threads>>>(values, ballots);
+  tally<<<1, threads>>>(values, counts);
+  decay<<<1, threads>>>(values, levels);
+  std::puts(cudaDeviceSynchronize() == cudaSuccess ? "PASS" : "FAIL");
+}

@@ -1,0 +1,53 @@
+#include "program_arguments.h"
+
+#include "core/error.h"
+
+namespace hipwright {
+
+void ProgramArguments::declare(Arguments& arguments) {
+  arguments.option("PATH", "", path, "A source file, or a folder that holds programs");
+  arguments.require("PATH");
+  arguments.option("-I", "DIR", includeFolders, "Search this folder for headers");
+  arguments.option("-D", "NAME[=VALUE]", definitions, "Define a macro");
+  arguments.option("--mappings", "FILE", mappings, "Rows that add to or override the table");
+  arguments.option("--time-limit", "TIME", timeLimit, "For one run (60s); 0 for none");
+  arguments.option("--memory-limit", "SIZE", memoryLimit, "For one run (4GiB); 0 for none");
+  arguments.option("--output-limit", "SIZE", outputLimit, "For one run (64MiB); 0 for none");
+  arguments.flag("--lockstep", lockstep,
+                 "Make a warp's lanes meet at every memory access; much slower");
+}
+
+std::vector<verify::Program> ProgramArguments::loadPrograms() const {
+  verify::Discovery discovery = verify::discoverPrograms(path);
+  for (const fs::path& stray : discovery.strays)
+    fmt::print(stderr, "hipwright: note: '{}' is left out: it is part of no program found\n",
+               stray.string());
+
+  for (verify::Program& program : discovery.programs) {
+    verify::Settings& settings = program.settings;
+    // Relative folders are the program's own, and are ported with it.
+    for (const fs::path folder : includeFolders)
+      settings.flags.push_back(
+          "-I" +
+          fs::weakly_canonical(fs::absolute(folder)).lexically_relative(program.folder).string());
+    for (const std::string& definition : definitions)
+      settings.flags.push_back("-D" + definition);
+    if (!timeLimit.empty())
+      settings.limits.seconds = verify::parseSeconds(timeLimit);
+    if (!memoryLimit.empty())
+      settings.limits.memoryBytes = verify::parseBytes(memoryLimit);
+    if (!outputLimit.empty())
+      settings.limits.outputBytes = verify::parseBytes(outputLimit);
+    settings.lockstep |= lockstep;
+    program.mappingFiles.assign(mappings.begin(), mappings.end());
+  }
+  return std::move(discovery.programs);
+}
+
+bool isJsonFormat(const std::string& format) {
+  if (format != "text" && format != "json")
+    throw Error("this command has no format '{}'; it has text and json", format);
+  return format == "json";
+}
+
+} // namespace hipwright

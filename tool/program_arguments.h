@@ -1,0 +1,27 @@
+// What `run` and `verify` both take from the command line, over each program's verify file.
+#pragma once
+
+#include "arguments.h"
+#include "verify/program.h"
+
+namespace hipwright {
+
+struct ProgramArguments {
+  std::string path;
+  std::vector<std::string> includeFolders;
+  std::vector<std::string> definitions;
+  std::vector<std::string> mappings;
+  std::string timeLimit;
+  std::string memoryLimit;
+  std::string outputLimit;
+  bool lockstep = false;
+
+  void declare(Arguments& arguments);
+  /// Finds the programs of `path`, and applies the options to each.
+  std::vector<verify::Program> loadPrograms() const;
+};
+
+/// Whether --format asks for JSON. Throws Error if it is neither that nor text.
+bool isJsonFormat(const std::string& format);
+
+} // namespace hipwright
