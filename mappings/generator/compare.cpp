@@ -245,7 +245,10 @@ Difference Comparer::compareOverloads(const Entity& function, const Entity& twin
   std::vector<std::string> missing;
   for (const auto& [index, form] : llvm::enumerate(function.overloads)) {
     const auto likes = likesOf(form, twin);
-    if (likes.empty() && !form.isTemplate && function.overloads.size() > 1) {
+    const bool isMissing = form.isTemplate
+                               ? std::ranges::none_of(twin.overloads, &Overload::isTemplate)
+                               : likes.empty();
+    if (isMissing && function.overloads.size() > 1) {
       missing.push_back(spellParameters(form));
       difference.marks[index] = '!';
     } else if (form.onHost && !likes.empty() && std::ranges::none_of(likes, &Overload::onHost)) {
