@@ -1,8 +1,20 @@
 #include "program_arguments.h"
 
 #include "core/error.h"
+#include "project/include_resolver.h"
 
 namespace hipwright {
+namespace {
+
+/// A folder given relative to the program counts as its own, and is ported with it.
+std::string includeFlag(const fs::path& given, const verify::Program& program) {
+  const fs::path folder = fs::weakly_canonical(fs::absolute(given));
+  const bool isInstalled =
+      isToolkitFolder(folder) || (isWithin(folder, "/usr") && !isWithin(program.folder, "/usr"));
+  return "-I" + (isInstalled ? folder : folder.lexically_relative(program.folder)).string();
+}
+
+} // namespace
 
 void ProgramArguments::declare(Arguments& arguments) {
   arguments.option("PATH", "", path, "A source file, or a folder that holds programs");
@@ -25,11 +37,8 @@ std::vector<verify::Program> ProgramArguments::loadPrograms() const {
 
   for (verify::Program& program : discovery.programs) {
     verify::Settings& settings = program.settings;
-    // Relative folders are the program's own, and are ported with it.
-    for (const fs::path folder : includeFolders)
-      settings.flags.push_back(
-          "-I" +
-          fs::weakly_canonical(fs::absolute(folder)).lexically_relative(program.folder).string());
+    for (const std::string& folder : includeFolders)
+      settings.flags.push_back(includeFlag(folder, program));
     for (const std::string& definition : definitions)
       settings.flags.push_back("-D" + definition);
     if (!timeLimit.empty())

@@ -8,6 +8,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <map>
+#include <set>
 
 namespace hipwright::verify {
 namespace {
@@ -67,13 +68,17 @@ std::string summary(const std::vector<ProgramResult>& results) {
 std::string method(const std::vector<ProgramResult>& results) {
   bool ran = false;
   bool recorded = false;
+  std::set<std::string> tolerances;
   for (const ProgramResult& result : results) {
     ran |= llvm::any_of(result.checks, [](const Check& check) { return check.ran; });
     recorded |= !result.recording.empty();
+    tolerances.insert(result.tolerance.text());
   }
   if (!ran)
     return "Nothing was run.\n";
   std::string text = "Kernels ran on the CPU, with each GPU's warp width. Nothing ran on a GPU.\n";
+  text += fmt::format("Tolerance for floats: {}.\n",
+                      tolerances.size() == 1 ? *tolerances.begin() : "as in each verify file");
   if (recorded)
     text += "The original did not run: ports were compared with its recorded output, and device "
             "memory was not compared.\n";

@@ -65,7 +65,8 @@ void checkReport(const ProcessResult& result, int status, const std::vector<std:
 
 TEST_CASE("a right port matches at both widths") {
   checkReport(Pair("quiet-kernels").verify({}), 0,
-              {"port, 64 lanes", "port, 32 lanes", "1 program: 1 match.", "Nothing ran on a GPU"});
+              {"port, 64 lanes", "port, 32 lanes", "1 program: 1 match.", "Nothing ran on a GPU",
+               "relative 1e-05"});
 }
 
 TEST_CASE("a full-width shuffle is caught on 64 lanes, and only there") {
@@ -217,4 +218,14 @@ TEST_CASE("verify refuses what it cannot do before it builds anything") {
 TEST_CASE("doctor finds the toolchains that the tests use") {
   checkReport(runHipwright({"doctor"}), 0,
               {test::requireCuda().root, test::requireRocm().root, "yes: runs HIP on the CPU"});
+}
+
+TEST_CASE("a header outside the program's folder is ported with it") {
+  Pair pair("squares");
+  const fs::path common = pair.cuda().parent_path() / "common";
+  writeFile(common / "allocate.h", "#include <cuda_runtime.h>\n#define ALLOCATE cudaMalloc\n");
+  pair.changeOriginal("<cuda_runtime.h>", "\"allocate.h\"")
+      .changeOriginal("cudaMalloc", "ALLOCATE");
+  checkReport(runHipwright({"verify", pair.cuda(), "-I", common, "--on", "build:gfx90a"}), 0,
+              {"1 built, not run"});
 }
