@@ -140,6 +140,12 @@ std::string undefinedVariables(Module& module) {
   return log;
 }
 
+/// A GPU lays out a variadic function's arguments in its own way.
+bool isPortableIntrinsic(const Function& function) {
+  return function.getIntrinsicID() != Intrinsic::not_intrinsic && !function.isTargetIntrinsic() &&
+         !function.getName().starts_with("llvm.va_");
+}
+
 void stopAtUndefinedFunctions(Module& module,
                               const std::vector<std::unique_ptr<Module>>& libraries) {
   for (Function& function : make_early_inc_range(module)) {
@@ -148,9 +154,7 @@ void stopAtUndefinedFunctions(Module& module,
       const Function* provided = library->getFunction(name);
       return provided && !provided->isDeclaration();
     });
-    const bool isPortableIntrinsic =
-        function.getIntrinsicID() != Intrinsic::not_intrinsic && !function.isTargetIntrinsic();
-    if (!function.isDeclaration() || isProvided || isPortableIntrinsic ||
+    if (!function.isDeclaration() || isProvided || isPortableIntrinsic(function) ||
         name.starts_with("hipwright_"))
       continue;
     for (User* user : make_early_inc_range(function.users()))

@@ -6,6 +6,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace hipwright::executor {
@@ -17,6 +18,19 @@ namespace {
 
 constexpr auto indexOf(Register which) {
   return static_cast<unsigned>(which);
+}
+
+/// Few threads fail a kernel's bounds check. Saying so keeps the loop over them one straight run.
+void markAsRare(BasicBlock& block) {
+  for (BasicBlock* before : predecessors(&block)) {
+    auto* branch = dyn_cast<BranchInst>(before->getTerminator());
+    if (!branch || !branch->isConditional())
+      continue;
+    MDBuilder weights(block.getContext());
+    branch->setMetadata(LLVMContext::MD_prof, branch->getSuccessor(0) == &block
+                                                  ? weights.createBranchWeights(1, 32)
+                                                  : weights.createBranchWeights(32, 1));
+  }
 }
 
 class EntryBuilder {
@@ -127,6 +141,8 @@ private:
       read->eraseFromParent();
     }
     for (Instruction* end : returns) {
+      if (end->getParent()->size() == 1)
+        markAsRare(*end->getParent());
       IRBuilder<>(end).CreateBr(next);
       end->eraseFromParent();
     }

@@ -109,6 +109,8 @@ void checkRacesShow(const BuiltProgram& program) {
   };
   checkOrders("lost-update", 10, 4);
   checkOrders("lost-between-blocks", 10, 1);
+  checkOrders("lost-between-warps", 10, 4);
+  checkOrders("ordered-warps", 10, 10);
   checkOrders("missing-barrier", 128, 1);
 }
 

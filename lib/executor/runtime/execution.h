@@ -11,6 +11,8 @@
 #include "executor/runtime/hooks.h"
 #include "executor/runtime/program.h"
 
+#include <compare>
+
 namespace hipwright::runtime {
 
 inline constexpr uint32_t maxWarpSize = 64;
@@ -56,6 +58,15 @@ struct alignas(64) Lane {
   char* stackTop;
 };
 
+/// One run of a warp's lanes from site to site. Sorting by it does not depend on the lane order.
+struct Turn {
+  uint32_t phase; ///< How many barriers the block has passed.
+  uint32_t warp;
+  uint32_t count;
+
+  auto operator<=>(const Turn&) const = default;
+};
+
 struct ThreadState {
   Lane* lane; ///< Null outside a kernel.
   uint32_t registers[static_cast<uint32_t>(Register::Count)];
@@ -68,7 +79,7 @@ struct ThreadState {
   uint64_t absentValue;
   uint64_t values[maxWarpSize];
 
-  uint64_t turn; ///< Orders printed output in the same way whatever the lane order.
+  Turn turn;
   bool losesUpdates;
 };
 

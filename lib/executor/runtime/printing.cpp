@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <tuple>
 
 namespace hipwright::runtime {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr size_t maxHeldBytes = size_t{16} << 20;
 
 struct Printed {
-  std::array<uint64_t, 4> order; ///< Block, turn, thread, sequence.
+  std::tuple<uint64_t, Turn, uint64_t, size_t> order; ///< Block, turn, thread, sequence.
   std::string text;
 };
 

@@ -12,13 +12,24 @@ struct Update {
   const void* address;
   uint64_t launch;
   uint64_t block;
-  uint64_t turn;
+  Turn turn;
   uint64_t thread;
 };
 
 constexpr int updateTableBits = 10;
 thread_local Update latestUpdates[1 << updateTableBits];
 thread_local uint64_t discardedUpdate[8];
+
+bool races(const Update& earlier, const Update& later) {
+  if (earlier.address != later.address || earlier.launch != later.launch)
+    return false;
+  if (earlier.block != later.block)
+    return !sharedArea.contains(addressOf(later.address));
+  // A barrier orders the warps of a block, and any site may order the lanes of a warp.
+  if (earlier.turn.warp != later.turn.warp)
+    return earlier.turn.phase == later.turn.phase;
+  return earlier.turn == later.turn && earlier.thread != later.thread;
+}
 
 } // namespace
 
@@ -31,13 +42,8 @@ extern "C" void* hipwright_racing_address(void* address) {
                       index[0] | index[1] << 10 | index[2] << 20};
   Update& latest =
       latestUpdates[addressOf(address) * 0x9e37'79b9'7f4a'7c15 >> (64 - updateTableBits)];
-  if (latest.address == address && latest.launch == update.launch) {
-    const bool races = latest.block == update.block
-                           ? latest.turn == update.turn && latest.thread != update.thread
-                           : !sharedArea.contains(addressOf(address));
-    if (races)
-      return discardedUpdate;
-  }
+  if (races(latest, update))
+    return discardedUpdate;
   latest = update;
   return address;
 }

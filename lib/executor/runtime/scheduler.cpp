@@ -131,8 +131,8 @@ void BlockScheduler::runReadyLanes(Warp& warp) {
       previous->next = &self_;
     warp.chained = ready;
   }
-  const auto warpIndex = static_cast<uint64_t>(&warp - warps_.data());
-  hipwright_state.turn = uint64_t{phase_} << 37 | warpIndex << 32 | warp.turns++;
+  const auto warpIndex = static_cast<uint32_t>(&warp - warps_.data());
+  hipwright_state.turn = {phase_, warpIndex, warp.turns++};
   switchLane(&self_, &warp.lanes[reversed_ ? highest : lowest]);
   if (!abandoned_)
     sortLanes(warp, ready);

@@ -27,6 +27,7 @@ enum class Status {
   CaptureUnsupported = 900,
   CaptureInvalidated = 901,
   CaptureUnmatched = 903,
+  GraphUpdateFailure = 910,
 };
 
 /// Ends a call to the runtime API: applies any lasting kernel error, and keeps the thread's last

@@ -66,6 +66,17 @@ Worker* Worker::current() {
   return currentWorker;
 }
 
+template <typename Run>
+void Worker::forEachBlock(Run runBlock) {
+  for (BlockRange blocks = grid_->takeBlocks(); blocks.begin != blocks.end;
+       blocks = grid_->takeBlocks()) {
+    for (blockIndex_ = blocks.begin; blockIndex_ != blocks.end; ++blockIndex_) {
+      enterBlock();
+      runBlock();
+    }
+  }
+}
+
 void Worker::run(Grid& grid) {
   grid_ = &grid;
   currentWorker = this;
@@ -85,9 +96,11 @@ void Worker::run(Grid& grid) {
   prepareLanes();
   prepareSharedMemory();
 
-  for (BlockRange blocks; blocks = grid.takeBlocks(), blocks.begin != blocks.end;)
-    for (blockIndex_ = blocks.begin; blockIndex_ != blocks.end; ++blockIndex_)
-      runBlock();
+  // With no sites there is nothing to schedule, so one lane runs every thread of every block.
+  if (grid.kernel.hasSites)
+    forEachBlock([this] { runLanes(runOneThread); });
+  else
+    runLanes(runAllThreads);
 
   sigaltstack(&programSignalStack, nullptr);
   currentWorker = nullptr;
@@ -135,26 +148,34 @@ void Worker::prepareSharedMemory() {
   hipwright_state.dynamicSharedMemory = end - bytes;
 }
 
-void Worker::runLane() {
+void Worker::runOneThread() {
+  const Grid& grid = *currentWorker->grid_;
+  grid.kernel.entry(grid.parameters, nullptr);
+  waitFor(Wait::Exited);
+}
+
+void Worker::runAllThreads() {
   const Grid& grid = *currentWorker->grid_;
   const Extent& block = grid.shape.block;
-  if (grid.kernel.hasSites) {
-    grid.kernel.entry(grid.parameters, nullptr);
-  } else if (settings().reverseLanes) {
+  const auto runForward = [&, all = ThreadRange{{0, 0, 0}, {block.x, block.y, block.z}}] {
+    grid.kernel.entry(grid.parameters, &all);
+  };
+  const auto runInReverse = [&] {
     for (uint64_t index = block.count(); index-- != 0;) {
       const auto [x, y, z] = positionIn(block, index);
       setRegisters(hipwright_state.lane->registers, Register::ThreadX, {x, y, z});
       const ThreadRange one{{x, y, z}, {x + 1, y + 1, z + 1}};
       grid.kernel.entry(grid.parameters, &one);
     }
-  } else {
-    const ThreadRange all{{0, 0, 0}, {block.x, block.y, block.z}};
-    grid.kernel.entry(grid.parameters, &all);
-  }
+  };
+  if (settings().reverseLanes)
+    currentWorker->forEachBlock(runInReverse);
+  else
+    currentWorker->forEachBlock(runForward);
   waitFor(Wait::Exited);
 }
 
-void Worker::runBlock() {
+void Worker::enterBlock() {
   const Kernel& kernel = grid_->kernel;
   ThreadState& state = hipwright_state;
   setRegisters(state.registers, Register::BlockX, positionIn(grid_->shape.grid, blockIndex_));
@@ -166,11 +187,13 @@ void Worker::runBlock() {
     std::memset(sharedMemory_ + variable.offset, 0, variable.size);
   if (grid_->shape.dynamicSharedBytes != 0)
     std::memset(state.dynamicSharedMemory, 0, grid_->shape.dynamicSharedBytes);
+}
 
+void Worker::runLanes(void (*start)()) {
   const std::span lanes(lanes_.data(), laneCount_);
   for (Lane& lane : lanes)
     lane.context = {lane.stackTop - sizeof(void*), nullptr, nullptr,
-                    reinterpret_cast<void*>(runLane)};
+                    reinterpret_cast<void*>(start)};
   scheduler_.start(lanes, settings().reverseLanes);
 
   uint64_t spins = 0;

@@ -27,10 +27,14 @@ public:
   uint64_t blockIndex() const { return blockIndex_; }
 
 private:
-  static void runLane();
+  static void runOneThread();
+  static void runAllThreads();
   void prepareLanes();
   void prepareSharedMemory();
-  void runBlock();
+  template <typename Run>
+  void forEachBlock(Run runBlock);
+  void enterBlock();
+  void runLanes(void (*start)());
   void waitOutSpin(uint64_t rounds);
   uint64_t hashOfLanes() const;
   [[noreturn]] void reportDeadlock() const;

@@ -98,6 +98,22 @@ __global__ void sumOfBlocks(int* sum) {
     *sum += blockIdx.x + 1;
 }
 
+// Threads of different warps take turns, with or without a barrier between them.
+__global__ void sumOfWarps(int* out, bool takesTurns) {
+  __shared__ int sum;
+  if (threadIdx.x == 0)
+    sum = 0;
+  __syncthreads();
+  for (int turn = 0; turn < 4; ++turn) {
+    if (threadIdx.x == 64 * turn)
+      sum += turn + 1;
+    if (takesTurns)
+      __syncthreads();
+  }
+  __syncthreads();
+  *out = sum;
+}
+
 __global__ void missingBarrier(int* out) {
   __shared__ int posted[128];
   posted[threadIdx.x] = 1;
@@ -183,6 +199,8 @@ int main(int, char** arguments) {
     unguardedSum<<<1, 4>>>(words + 1);
   if (scenario == "lost-between-blocks")
     sumOfBlocks<<<4, 8>>>(words + 1);
+  if (scenario == "lost-between-warps" || scenario == "ordered-warps")
+    sumOfWarps<<<1, 256>>>(words + 1, scenario == "ordered-warps");
   if (scenario == "missing-barrier")
     missingBarrier<<<1, 128>>>(words + 1);
   if (scenario == "printf") {

@@ -165,6 +165,22 @@ void checkStreamsAndGraphs() {
   OK(GPU(StreamQuery)(first));
   CHECK(nodes == 3 && firstOf(value) == 555 && calls == 3);
 
+  OK(GPU(StreamBeginCapture)(first, GPU(StreamCaptureModeGlobal)));
+  affine<<<1, 1, 0, first>>>(value, 1, 1);
+  affine<<<1, 1, 0, first>>>(value, 2, 0);
+  OK(GPU(LaunchHostFunc)(first, [](void* count) { *static_cast<int*>(count) = 0; }, &calls));
+  OK(GPU(StreamEndCapture)(first, &graph));
+#ifdef __HIP__
+  hipGraphNode_t culprit;
+  hipGraphExecUpdateResult outcome;
+  OK(hipGraphExecUpdate(exec, graph, &culprit, &outcome));
+#else
+  cudaGraphExecUpdateResultInfo outcome;
+  OK(cudaGraphExecUpdate(exec, graph, &outcome));
+#endif
+  OK(GPU(GraphLaunch)(exec, first));
+  CHECK(firstOf(value) == 1112 && calls == 0);
+
   float milliseconds = -1;
   OK(GPU(EventElapsedTime)(&milliseconds, start, stop));
   CHECK(milliseconds >= 0);
@@ -250,6 +266,24 @@ void checkDriverMemory() {
   DRIVER(MemGetAddressRange, &base, &size, tail);
   const uint16_t expected[6] = {7, 2, 1, 2, 8, 9};
   CHECK(memcmp(result, expected, sizeof result) == 0 && base == memory && size == sizeof result);
+
+  // The second column of the three rows.
+#ifdef __HIP__
+  hip_Memcpy2D column = {.srcMemoryType = hipMemoryTypeDevice, .dstMemoryType = hipMemoryTypeHost};
+#else
+  CUDA_MEMCPY2D column = {.srcMemoryType = CU_MEMORYTYPE_DEVICE, .dstMemoryType = CU_MEMORYTYPE_HOST};
+#endif
+  column.srcDevice = memory;
+  column.srcPitch = 4;
+  column.srcXInBytes = column.dstPitch = column.WidthInBytes = 2;
+  column.dstHost = result;
+  column.Height = 3;
+#ifdef __HIP__
+  DRIVER(MemcpyParam2D, &column);
+#else
+  DRIVER(Memcpy2DUnaligned, &column);
+#endif
+  CHECK(result[0] == 2 && result[1] == 2 && result[2] == 9);
 }
 
 void checkHostThreads() {

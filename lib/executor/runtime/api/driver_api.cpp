@@ -14,6 +14,7 @@ using DriverPointer = hipDeviceptr_t;
 using DriverContext = hipCtx_t;
 using DriverSource = std::conditional_t<(HIP_VERSION_MAJOR < 7), void*, const void*>;
 using DriverWord = int;
+using DriverCopy2D = hip_Memcpy2D;
 #else
 #include <cuda.h>
 #define DRIVER(name) cu##name
@@ -22,6 +23,7 @@ using DriverPointer = CUdeviceptr;
 using DriverContext = CUcontext;
 using DriverSource = const void*;
 using DriverWord = unsigned;
+using DriverCopy2D = CUDA_MEMCPY2D;
 #endif
 
 using namespace hipwright::runtime;
@@ -50,6 +52,27 @@ DriverError driveCopy(void* to, const void* from, size_t size, Direction directi
 template <typename Value>
 DriverError driveFill(DriverPointer to, Value value, size_t count, Queue queue = {}) {
   return drive([&] { return fillValues(pointerOf(to), value, sizeof value, count, queue); });
+}
+
+template <typename MemoryType>
+Rows rowsAt(MemoryType type, const void* host, DriverPointer device, size_t pitch, size_t x,
+            size_t y) {
+  // Both vendors number host memory 1.
+  const auto* base =
+      static_cast<const char*>(static_cast<int>(type) == 1 ? host : pointerOf(device));
+  return {base + y * pitch + x, pitch};
+}
+
+DriverError driveCopy2D(const DriverCopy2D* copy, Queue queue = {}) {
+  return drive([&] {
+    if (!copy)
+      return Status::InvalidValue;
+    return copyBox(rowsAt(copy->dstMemoryType, copy->dstHost, copy->dstDevice, copy->dstPitch,
+                          copy->dstXInBytes, copy->dstY),
+                   rowsAt(copy->srcMemoryType, copy->srcHost, copy->srcDevice, copy->srcPitch,
+                          copy->srcXInBytes, copy->srcY),
+                   {copy->WidthInBytes, copy->Height}, Direction::Inferred, queue);
+  });
 }
 
 DriverError driveOnDevice(int device) {
@@ -215,4 +238,45 @@ DriverError DRIVER(MemsetD32Async)(DriverPointer to, DriverWord value, size_t co
                                    ApiStream stream) {
   return driveFill(to, value, count, on(stream));
 }
+
+#ifdef __HIP_PLATFORM_AMD__
+DriverError hipMemcpyParam2D(const DriverCopy2D* copy) {
+  return driveCopy2D(copy);
+}
+
+DriverError hipDrvMemcpy2DUnaligned(const DriverCopy2D* copy) {
+  return driveCopy2D(copy);
+}
+
+DriverError hipMemcpyParam2DAsync(const DriverCopy2D* copy, ApiStream stream) {
+  return driveCopy2D(copy, on(stream));
+}
+#else
+DriverError cuMemcpy2D(const DriverCopy2D* copy) {
+  return driveCopy2D(copy);
+}
+
+DriverError cuMemcpy2DUnaligned(const DriverCopy2D* copy) {
+  return driveCopy2D(copy);
+}
+
+DriverError cuMemcpy2DAsync(const DriverCopy2D* copy, ApiStream stream) {
+  return driveCopy2D(copy, on(stream));
+}
+
+DriverError cuMemsetD2D8(DriverPointer to, size_t pitch, unsigned char value, size_t width,
+                         size_t height) {
+  return drive([&] { return fillBox({pointerOf(to), pitch}, value, 1, {width, height}); });
+}
+
+DriverError cuMemsetD2D16(DriverPointer to, size_t pitch, unsigned short value, size_t width,
+                          size_t height) {
+  return drive([&] { return fillBox({pointerOf(to), pitch}, value, 2, {2 * width, height}); });
+}
+
+DriverError cuMemsetD2D32(DriverPointer to, size_t pitch, unsigned value, size_t width,
+                          size_t height) {
+  return drive([&] { return fillBox({pointerOf(to), pitch}, value, 4, {4 * width, height}); });
+}
+#endif
 }

@@ -55,6 +55,8 @@ constexpr ErrorText errorTexts[] = {
      "hipErrorStreamCaptureInvalidated", "operation failed due to a previous error during capture"},
     {Status::CaptureUnmatched, "cudaErrorStreamCaptureUnmatched", "hipErrorStreamCaptureUnmatched",
      "capture was not ended in the same stream as it began"},
+    {Status::GraphUpdateFailure, "cudaErrorGraphExecUpdateFailure",
+     "hipErrorGraphExecUpdateFailure", "the graph cannot be updated"},
 };
 
 const ErrorText& textOf(ApiError error) {

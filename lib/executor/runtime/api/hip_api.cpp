@@ -3,6 +3,7 @@
 #include "executor/runtime/memory.h"
 #include "executor/runtime/transfers.h"
 
+#include <atomic>
 #include <cstdio>
 
 namespace hipwright::runtime {
@@ -14,6 +15,8 @@ struct FatBinary {
   int version;
   const char* unit;
 };
+
+thread_local int openRanges = 0;
 
 const char* unitOf(void** handle) {
   return reinterpret_cast<const FatBinary*>(handle)->unit;
@@ -220,4 +223,23 @@ ApiError hipMemPrefetchAsync(const void* pointer, size_t size, int device, ApiSt
 ApiError hipGraphInstantiate(ApiGraphExec* exec, ApiGraph graph, hipGraphNode_t*, char*, size_t) {
   return hipGraphInstantiateWithFlags(exec, graph, 0);
 }
+
+// Markers for a profiler, of which there is none. NVTX does the same by itself.
+
+[[gnu::weak]] void roctxMarkA(const char*) {}
+
+[[gnu::weak]] int roctxRangePushA(const char*) {
+  return openRanges++;
+}
+
+[[gnu::weak]] int roctxRangePop() {
+  return openRanges > 0 ? --openRanges : -1;
+}
+
+[[gnu::weak]] uint64_t roctxRangeStartA(const char*) {
+  static std::atomic<uint64_t> started = 0;
+  return ++started;
+}
+
+[[gnu::weak]] void roctxRangeStop(uint64_t) {}
 }

@@ -14,6 +14,23 @@ ApiError withStream(ApiStream handle, Body body) {
   });
 }
 
+ApiError updateGraph(ApiGraphExec execHandle, ApiGraph graphHandle,
+                     GPU(GraphExecUpdateResult) * result) {
+  return answerWith([&] {
+    const auto exec = immortal<Handles<GraphExec>>().find(execHandle);
+    const auto graph = immortal<Handles<Graph>>().find(graphHandle);
+    if (!exec || !graph)
+      return Status::InvalidValue;
+    if (exec->graph.work.size() != graph->work.size()) {
+      give(result, GPU(GraphExecUpdateErrorTopologyChanged));
+      return Status::GraphUpdateFailure;
+    }
+    exec->graph = *graph;
+    give(result, GPU(GraphExecUpdateSuccess));
+    return Status::Success;
+  });
+}
+
 } // namespace
 
 extern "C" {
@@ -192,4 +209,18 @@ ApiError GPU(GraphLaunch)(ApiGraphExec handle, ApiStream stream) {
     });
   });
 }
+
+#ifdef __HIP_PLATFORM_AMD__
+ApiError hipGraphExecUpdate(ApiGraphExec exec, ApiGraph graph, hipGraphNode_t* culprit,
+                            hipGraphExecUpdateResult* result) {
+  give(culprit, nullptr);
+  return updateGraph(exec, graph, result);
+}
+#else
+ApiError cudaGraphExecUpdate(ApiGraphExec exec, ApiGraph graph,
+                             cudaGraphExecUpdateResultInfo* outcome) {
+  give(outcome, cudaGraphExecUpdateResultInfo{});
+  return updateGraph(exec, graph, outcome ? &outcome->result : nullptr);
+}
+#endif
 }
