@@ -1,6 +1,7 @@
 #include "rules/plan.h"
 
 #include "rules/rules.h"
+#include "rules/warps/warps.h"
 #include "support/support_headers.h"
 
 #include <algorithm>
@@ -111,6 +112,7 @@ Plan planPort(const Project& project, const MappingTable& table,
     markVendorBranches(view, proposals);
     resolveNames(tree, view, proposals);
     portGuards(tree, view, proposals);
+    portWarps(tree, view, proposals);
     renameNames(view, proposals);
     closeUpChevrons(view, proposals);
     wrapSymbolArguments(view, proposals);

@@ -12,7 +12,28 @@
 #include <hip/hip_runtime.h>
 
 namespace hipwright {
+
 constexpr int warpSize = 32;
+
+namespace detail {
+
+// Sends a value of any size through `move`, 32 bits at a time.
+template <class T, class Move>
+__device__ inline T byWords(T value, Move move) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+  for (int& word : words)
+    word = move(word);
+  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+  return value;
+}
+
+// Warps are cut from a block in this order.
+__device__ inline unsigned rankInBlock() {
+  return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+
+} // namespace detail
 } // namespace hipwright
 
 #ifdef __HIP_PLATFORM_AMD__
@@ -80,17 +101,6 @@ __device__ __hip_bfloat16 carried(const __hip_bfloat16&);
 __device__ __hip_bfloat162 carried(const __hip_bfloat162&);
 template <class T>
 using Carried = decltype(carried(*static_cast<T*>(nullptr)));
-
-// Sends a value of any size through `move`, 32 bits at a time.
-template <class T, class Move>
-__device__ inline T byWords(T value, Move move) {
-  int words[(sizeof(T) + 3) / 4] = {};
-  __builtin_memcpy(words, &value, sizeof(T));
-  for (int& word : words)
-    word = move(word);
-  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
-  return value;
-}
 
 template <class T>
 __device__ inline T fromLane(T value, int lane, int width = 32) {
@@ -216,6 +226,9 @@ __device__ inline unsigned reduce_xor_sync(unsigned mask, unsigned value) {
   }
 
 namespace hipwright {
+__device__ inline unsigned laneid() {
+  return detail::rankInBlock() & 31;
+}
 HIPWRIGHT_FORWARD(activemask)
 HIPWRIGHT_FORWARD(syncwarp)
 HIPWRIGHT_FORWARD(uni_sync)
