@@ -105,7 +105,9 @@ private:
 
   bool translateUnit(const fs::path& source, const std::string& unit, std::string_view text) {
     try {
-      units_.push_back({unit, translate(ptx::parseModule(text), context_, vendorHeaders()).module});
+      units_.push_back(
+          {unit,
+           translate(ptx::parseModule(text), context_, {vendorHeaders(), flags_.fuses}).module});
       return true;
     } catch (const Error& error) {
       // nvcc does not look inside inline PTX, so a mistake there first shows here.

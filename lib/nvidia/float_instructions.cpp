@@ -13,16 +13,23 @@ constexpr std::string_view floatTypes = "f32 f64 f16 f16x2 bf16 bf16x2";
 
 using Inputs = std::span<const Value>;
 
-/// Reads the inputs, applies `operation` to each lane and writes the result, honouring `.ftz`.
-void inEachLane(Emitter& e, ptx::Type type, std::size_t inputCount,
+std::vector<Value> readInputs(Emitter& e, ptx::Type type, std::size_t count) {
+  std::vector<Value> inputs;
+  for (std::size_t index = 1; index <= count; ++index)
+    inputs.push_back(e.read(index, type));
+  return inputs;
+}
+
+/// Applies `operation` to each lane and writes the result, honouring `.ftz`.
+void inEachLane(Emitter& e, ptx::Type type, Inputs whole,
                 const std::function<Value(Inputs)>& operation) {
   const bool flushes = e.take("ftz");
   const auto flush = [&](Value number) { return flushes ? flushSubnormal(number, type) : number; };
   Value result;
   for (unsigned lane = 0; lane < type.lanes; ++lane) {
     std::vector<Value> inputs;
-    for (std::size_t index = 1; index <= inputCount; ++index)
-      inputs.push_back(flush(decodeLane(e.read(index, type), type, lane)));
+    for (const Value& input : whole)
+      inputs.push_back(flush(decodeLane(input, type, lane)));
     const Value encoded = encodeLane(flush(operation(inputs)), type);
     result = lane == 0 ? encoded : join(encoded, result);
   }
@@ -69,16 +76,48 @@ Rounding requireRounding(Emitter& e) {
   return *rounding;
 }
 
-void addOrMultiply(Emitter& e) {
+void multiplyNumbers(Emitter& e) {
   const ptx::Type type = e.takeType(floatTypes);
-  const Rounding rounding = takeRounding(e).value_or(Rounding::nearest);
+  const auto rounding = takeRounding(e);
   const bool saturates = e.take("sat");
-  inEachLane(e, type, 2, [&](Inputs in) {
+  const bool flushes = e.has("ftz");
+  const std::vector<Value> factors = readInputs(e, type, 2);
+  inEachLane(e, type, factors, [&](Inputs in) {
+    const Value result = multiply(in[0], in[1], type, rounding.value_or(Rounding::nearest));
+    return saturates ? clampToUnit(result) : result;
+  });
+  if (!rounding && !saturates)
+    e.frame().noteProduct(e.operand(0), {factors[0], factors[1], type.name, flushes});
+}
+
+/// nvcc leaves some fusing to ptxas, such as that of `a * b - c` and all that of halves. Returns
+/// which term is a product, and appends its factors to `terms`.
+std::optional<std::size_t> appendFactors(Emitter& e, ptx::Type type, std::vector<Value>& terms) {
+  for (const std::size_t side : {0, 1}) {
+    const Product* product = e.frame().productIn(e.operand(1 + side));
+    if (product && product->type == type.name && product->flushes == e.has("ftz")) {
+      terms.insert(terms.end(), {product->a, product->b});
+      return side;
+    }
+  }
+  return std::nullopt;
+}
+
+void addOrSubtract(Emitter& e) {
+  const ptx::Type type = e.takeType(floatTypes);
+  const auto rounding = takeRounding(e);
+  const bool saturates = e.take("sat");
+  std::vector<Value> terms = readInputs(e, type, 2);
+  const auto productSide = rounding ? std::nullopt : appendFactors(e, type, terms);
+  const auto asSecond = [&](Value number) { return e.opcode() == "sub" ? -number : number; };
+  inEachLane(e, type, terms, [&](Inputs in) {
     Value result;
-    if (e.opcode() == "mul")
-      result = multiply(in[0], in[1], type, rounding);
+    if (!productSide)
+      result = add(in[0], asSecond(in[1]), type, rounding.value_or(Rounding::nearest));
+    else if (productSide == 0U)
+      result = fusedMultiplyAdd(in[2], in[3], asSecond(in[1]), type, Rounding::nearest);
     else
-      result = add(in[0], e.opcode() == "sub" ? -in[1] : in[1], type, rounding);
+      result = fusedMultiplyAdd(asSecond(in[2]), in[3], in[0], type, Rounding::nearest);
     return saturates ? clampToUnit(result) : result;
   });
 }
@@ -87,7 +126,7 @@ void multiplyAdd(Emitter& e) {
   const ptx::Type type = e.takeType(floatTypes);
   const Rounding rounding = requireRounding(e);
   const std::string_view clamp = e.takeOneOf("sat relu");
-  inEachLane(e, type, 3, [&](Inputs in) {
+  inEachLane(e, type, readInputs(e, type, 3), [&](Inputs in) {
     const Value result = fusedMultiplyAdd(in[0], in[1], in[2], type, rounding);
     if (clamp.empty())
       return result;
@@ -99,7 +138,7 @@ void divide(Emitter& e) {
   const ptx::Type type = e.takeType("f32 f64");
   const std::string_view estimate = e.takeOneOf("approx full");
   const Rounding rounding = estimate.empty() ? requireRounding(e) : Rounding::nearest;
-  inEachLane(e, type, 2, [&](Inputs in) {
+  inEachLane(e, type, readInputs(e, type, 2), [&](Inputs in) {
     const Value exact = quotient(in[0], in[1], type, rounding);
     if (estimate != "approx")
       return exact;
@@ -118,7 +157,7 @@ void reciprocalOrRoot(Emitter& e) {
   const auto cut = [&](Value number) {
     return isCoarse ? (number.asInteger() >> 32 << 32).asFloat() : number;
   };
-  inEachLane(e, type, 1, [&](Inputs in) {
+  inEachLane(e, type, readInputs(e, type, 1), [&](Inputs in) {
     Value result = cut(in[0]);
     if (e.opcode() != "rcp")
       result = root(result, type, rounding);
@@ -135,13 +174,14 @@ void transcendental(Emitter& e) {
   };
   const ptx::Type type = e.takeType("f32 f16 f16x2 bf16 bf16x2");
   require(e.take("approx"));
-  inEachLane(e, type, 1, [&](Inputs in) {
+  inEachLane(e, type, readInputs(e, type, 1), [&](Inputs in) {
     return roundToFormat(intrinsic(intrinsics.at(e.opcode()), {in[0]}), type, Rounding::nearest);
   });
 }
 
 void changeSign(Emitter& e) {
-  inEachLane(e, e.takeType(floatTypes), 1,
+  const ptx::Type type = e.takeType(floatTypes);
+  inEachLane(e, type, readInputs(e, type, 1),
              [&](Inputs in) { return e.opcode() == "abs" ? abs(in[0]) : -in[0]; });
 }
 
@@ -155,7 +195,7 @@ void minOrMax(Emitter& e) {
   const bool keepsNan = e.take("NaN");
   const bool ofMagnitudes = e.take("abs");
   const bool multipliesSigns = ofMagnitudes && e.take("xorsign");
-  inEachLane(e, type, e.operandCount() == 4 ? 3 : 2, [&](Inputs in) {
+  inEachLane(e, type, readInputs(e, type, e.operandCount() == 4 ? 3 : 2), [&](Inputs in) {
     Value result = ofMagnitudes ? abs(in[0]) : in[0];
     for (Value next : in.subspan(1)) {
       next = ofMagnitudes ? abs(next) : next;
@@ -190,7 +230,7 @@ void testProperty(Emitter& e) {
 
 InstructionTable floatInstructions() {
   return {
-      {"add", addOrMultiply},    {"sub", addOrMultiply},     {"mul", addOrMultiply},
+      {"add", addOrSubtract},    {"sub", addOrSubtract},     {"mul", multiplyNumbers},
       {"fma", multiplyAdd},      {"mad", multiplyAdd},       {"div", divide},
       {"rcp", reciprocalOrRoot}, {"sqrt", reciprocalOrRoot}, {"rsqrt", reciprocalOrRoot},
       {"sin", transcendental},   {"cos", transcendental},    {"lg2", transcendental},

@@ -43,8 +43,9 @@ const ptx::Variable* Frame::Scope::findRegister(std::string_view name) const {
 }
 
 Frame::Frame(Globals& globals, llvm::IRBuilderBase& builder, const ptx::Function& source,
-             llvm::Function& function)
-    : globals_(globals), builder_(builder), function_(function), isKernel_(source.isKernel) {
+             llvm::Function& function, bool fuses)
+    : globals_(globals), builder_(builder), function_(function), isKernel_(source.isKernel),
+      fuses_(fuses) {
   auto* entry = llvm::BasicBlock::Create(builder.getContext(), "", &function);
   auto* body = llvm::BasicBlock::Create(builder.getContext(), "", &function);
   builder.SetInsertPoint(entry);
@@ -151,6 +152,19 @@ void Frame::writeRegister(const ptx::Operand& operand, Value value) {
   if (value.bits() < bits)
     value = value.asInteger(value.isSigned()).resized(bits);
   builder_.CreateStore(builder_.CreateBitCast(value.ir(), type), storage);
+  products_.erase(storage);
+}
+
+void Frame::noteProduct(const ptx::Operand& operand, const Product& product) {
+  if (llvm::AllocaInst* storage = storageOf(operand); storage && fuses_)
+    products_[storage] = {builder_.GetInsertBlock(), product};
+}
+
+const Product* Frame::productIn(const ptx::Operand& operand) {
+  const auto found = products_.find(storageOf(operand));
+  if (found == products_.end() || found->second.first != builder_.GetInsertBlock())
+    return nullptr;
+  return &found->second.second;
 }
 
 llvm::Value* Frame::findVariable(const std::string& name) const {

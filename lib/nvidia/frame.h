@@ -24,11 +24,20 @@ class Globals;
 /// The flag of `add.cc`, a predicate register. No PTX name can be spelled like it.
 inline const ptx::Operand carryFlag{.name = "CC.CF"};
 
+/// The inputs of a `mul` that may be fused with an addition.
+struct Product {
+  Value a;
+  Value b;
+  std::string_view type;
+  bool flushes = false;
+};
+
 class Frame {
 public:
-  /// Starts the body of `function`, and leaves `builder` in it.
+  /// Starts the body of `function`, and leaves `builder` in it. Unless it `fuses`, it notes no
+  /// products.
   Frame(Globals& globals, llvm::IRBuilderBase& builder, const ptx::Function& source,
-        llvm::Function& function);
+        llvm::Function& function, bool fuses);
 
   llvm::IRBuilderBase& builder() const { return builder_; }
 
@@ -41,6 +50,9 @@ public:
   std::optional<Value> readRegister(const ptx::Operand& operand);
   /// A narrower value is extended.
   void writeRegister(const ptx::Operand& operand, Value value);
+  /// A register holds a product until it is written again, or the basic block ends.
+  void noteProduct(const ptx::Operand& operand, const Product& product);
+  const Product* productIn(const ptx::Operand& operand);
   /// Of a variable, parameter or function.
   std::optional<Value> addressOf(const std::string& name);
   /// The shared memory that the system sets aside in each block.
@@ -78,9 +90,11 @@ private:
   llvm::IRBuilderBase& builder_;
   llvm::Function& function_;
   bool isKernel_;
+  bool fuses_;
   llvm::Instruction* endOfEntry_ = nullptr;
   std::vector<Scope> scopes_;
   std::vector<llvm::AllocaInst*> registers_;
+  std::map<llvm::AllocaInst*, std::pair<llvm::BasicBlock*, Product>> products_;
 };
 
 } // namespace hipwright::nvidia

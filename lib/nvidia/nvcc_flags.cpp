@@ -81,6 +81,9 @@ NvccFlags sortNvccFlags(const Command& flags) {
       sorted.isRelocatable = true;
     } else if (const auto choice = reader.takeValue({"-rdc", "--relocatable-device-code"})) {
       sorted.isRelocatable = choice == "true";
+    } else if (const auto fuses = reader.takeValue({"-fmad", "--fmad"})) {
+      sorted.fuses = fuses == "true";
+      sorted.compile.push_back("-fmad=" + *fuses);
     } else if (const auto libraries = reader.takeValue({"-l", "--library"}, true)) {
       appendEach(sorted.link, "-l", *libraries);
     } else if (const auto folder = reader.takeValue({"-L", "--library-path"}, true)) {

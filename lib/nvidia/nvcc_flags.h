@@ -11,6 +11,7 @@ struct NvccFlags {
   /// In the host compiler's spelling.
   Command link;
   bool isRelocatable = false; ///< -rdc=true
+  bool fuses = true;          ///< -fmad=true
 };
 
 NvccFlags sortNvccFlags(const Command& flags);

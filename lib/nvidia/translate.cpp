@@ -39,10 +39,11 @@ void emit(Emitter& emitter, const ptx::Instruction& instruction) {
 /// Walks one function's statements. The builder is always at the end of an open block.
 class BodyTranslator {
 public:
-  BodyTranslator(const ptx::Function& source, Globals& globals, SourceLines& lines,
+  BodyTranslator(const ptx::Function& source, Globals& globals, SourceLines& lines, bool fuses,
                  std::set<std::string>& unsupported)
       : function_(globals.functionFor(source)), builder_(function_.getContext()),
-        frame_(globals, builder_, source, function_), lines_(lines), unsupported_(unsupported) {}
+        frame_(globals, builder_, source, function_, fuses), lines_(lines),
+        unsupported_(unsupported) {}
 
   void translate(const ptx::Block& body) {
     builder_.SetCurrentDebugLocation(lines_.enterFunction(function_));
@@ -132,16 +133,17 @@ private:
 } // namespace
 
 Translation translate(const ptx::Module& source, llvm::LLVMContext& context,
-                      const fs::path& vendorHeaders) {
+                      const TranslateOptions& options) {
   if (source.addressSize != 64)
     throw Error("only PTX with 64-bit addresses can be executed");
   Translation result{std::make_unique<llvm::Module>("ptx", context), {}};
   result.module->setDataLayout("e-i64:64-i128:128-n16:32:64");
   Globals globals(source, *result.module);
-  SourceLines lines(source, *result.module, vendorHeaders);
+  SourceLines lines(source, *result.module, options.vendorHeaders);
   for (const ptx::Function& function : source.functions)
     if (function.body)
-      BodyTranslator(function, globals, lines, result.unsupported).translate(*function.body);
+      BodyTranslator(function, globals, lines, options.fuses, result.unsupported)
+          .translate(*function.body);
   lines.finish();
 
   std::string problems;

@@ -125,6 +125,11 @@ TEST_CASE("a program stops only at what it reaches") {
   CHECK(program.run({"x"}).out == "cudaErrorLaunchFailure\n");
 }
 
+TEST_CASE("a product is fused with a sum unless the program forbids it") {
+  CHECK(Program({programPath("fusion.cu")}).output() == "1 -1 1 1 1 0 0\n");
+  CHECK(Program({programPath("fusion.cu")}, {"-fmad=false"}).output() == "0 0 0 0 0 0 0\n");
+}
+
 TEST_CASE("paths may have spaces") {
   const TemporaryFolder folder;
   const fs::path spaced = folder / "two words";
