@@ -25,6 +25,22 @@ llvm::Type* registerType(llvm::IRBuilderBase& builder, const ptx::Variable& vari
   return type->name == "f64" ? builder.getDoubleTy() : builder.getIntNTy(type->bits());
 }
 
+void countMentions(const ptx::Operand& operand, std::map<std::string_view, unsigned>& mentions) {
+  ++mentions[operand.name];
+  for (const ptx::Operand& element : operand.elements)
+    countMentions(element, mentions);
+}
+
+void countMentions(const ptx::Block& block, std::map<std::string_view, unsigned>& mentions) {
+  for (const ptx::Statement& statement : block.statements) {
+    if (const auto* inner = std::get_if<ptx::Block>(&statement.value))
+      countMentions(*inner, mentions);
+    else if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.value))
+      for (const ptx::Operand& operand : instruction->operands)
+        countMentions(operand, mentions);
+  }
+}
+
 } // namespace
 
 const ptx::Variable* Frame::Scope::findRegister(std::string_view name) const {
@@ -44,8 +60,9 @@ const ptx::Variable* Frame::Scope::findRegister(std::string_view name) const {
 
 Frame::Frame(Globals& globals, llvm::IRBuilderBase& builder, const ptx::Function& source,
              llvm::Function& function, bool fuses)
-    : globals_(globals), builder_(builder), function_(function), isKernel_(source.isKernel),
-      fuses_(fuses) {
+    : globals_(globals), builder_(builder), function_(function), isKernel_(source.isKernel) {
+  if (fuses)
+    countMentions(*source.body, mentions_);
   auto* entry = llvm::BasicBlock::Create(builder.getContext(), "", &function);
   auto* body = llvm::BasicBlock::Create(builder.getContext(), "", &function);
   builder.SetInsertPoint(entry);
@@ -152,11 +169,10 @@ void Frame::writeRegister(const ptx::Operand& operand, Value value) {
   if (value.bits() < bits)
     value = value.asInteger(value.isSigned()).resized(bits);
   builder_.CreateStore(builder_.CreateBitCast(value.ir(), type), storage);
-  products_.erase(storage);
 }
 
 void Frame::noteProduct(const ptx::Operand& operand, const Product& product) {
-  if (llvm::AllocaInst* storage = storageOf(operand); storage && fuses_)
+  if (llvm::AllocaInst* storage = storageOf(operand); storage && mentions_[operand.name] == 2)
     products_[storage] = {builder_.GetInsertBlock(), product};
 }
 

@@ -50,7 +50,8 @@ public:
   std::optional<Value> readRegister(const ptx::Operand& operand);
   /// A narrower value is extended.
   void writeRegister(const ptx::Operand& operand, Value value);
-  /// A register holds a product until it is written again, or the basic block ends.
+  /// A product is kept until the basic block ends, and only if its register has one reader:
+  /// libdevice counts on the readers of a product all seeing the same number.
   void noteProduct(const ptx::Operand& operand, const Product& product);
   const Product* productIn(const ptx::Operand& operand);
   /// Of a variable, parameter or function.
@@ -90,7 +91,8 @@ private:
   llvm::IRBuilderBase& builder_;
   llvm::Function& function_;
   bool isKernel_;
-  bool fuses_;
+  /// How often each name is an operand. Empty if nothing is to be fused.
+  std::map<std::string_view, unsigned> mentions_;
   llvm::Instruction* endOfEntry_ = nullptr;
   std::vector<Scope> scopes_;
   std::vector<llvm::AllocaInst*> registers_;
