@@ -4,7 +4,6 @@
 #include "executor/runtime/memory.h"
 #include "executor/runtime/transfers.h"
 
-#include <bit>
 #include <cstdio>
 
 #ifdef __HIP_PLATFORM_AMD__
@@ -41,7 +40,7 @@ DriverError drive(Body body) {
 }
 
 void* pointerOf(DriverPointer pointer) {
-  return std::bit_cast<void*>(pointer);
+  return reinterpret_cast<void*>(pointer);
 }
 
 DriverError driveCopy(void* to, const void* from, size_t size, Direction direction,
@@ -180,7 +179,7 @@ DriverError DRIVER(MemGetAddressRange)(DriverPointer* base, size_t* size, Driver
     const Allocation* allocation = allocationHolding(pointerOf(pointer));
     if (!allocation)
       return Status::NotFound;
-    give(base, std::bit_cast<DriverPointer>(allocation->address));
+    give(base, reinterpret_cast<DriverPointer>(allocation->bytes()));
     give(size, allocation->size);
     return Status::Success;
   });
