@@ -46,7 +46,7 @@ Words commandLine(const ParserState& state, const Unit& unit, Pass pass) {
                  "-std=" + standardFor(unit)};
   add(words, {"-resource-dir", HIPWRIGHT_CLANG_RESOURCES});
   // A corrected typo would resolve one name as another.
-  add(words, {"-fno-spell-checking", "-ferror-limit=0", "-fdeclspec", "-Wno-register"});
+  add(words, {"-fno-spell-checking", "-ferror-limit=0", "-fdeclspec"});
   if (unit.language == Language::c || unit.language == Language::cxx)
     add(words, {"-x", unit.language == Language::c ? "c" : "c++"});
   else

@@ -15,13 +15,15 @@ std::span<const EmbeddedFile> rulePages();
 
 namespace {
 
-/// The sections of docs/rules.md, by their headings.
+/// The sections of docs/rules*.md, by their headings.
 std::map<std::string_view, std::string_view> pagesByRule() {
   std::map<std::string_view, std::string_view> pages;
-  for (const llvm::StringRef part :
-       llvm::drop_begin(llvm::split(rulePages().front().bytes, "\n### "))) {
-    const auto [name, page] = part.split('\n');
-    pages[name] = page.split("\n## ").first.trim();
+  for (const EmbeddedFile& file : rulePages()) {
+    const auto sections = llvm::split(file.bytes, "\n### ");
+    for (auto section = std::next(sections.begin()); section != sections.end(); ++section) {
+      const auto [name, page] = (*section).split('\n');
+      pages[name] = page.split("\n## ").first.trim();
+    }
   }
   return pages;
 }

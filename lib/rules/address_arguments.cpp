@@ -96,15 +96,14 @@ void wrapSymbolArguments(const FileView& view, Proposals& proposals) {
   }
 }
 
-bool takesKernelByName(std::string_view function) {
-  return std::ranges::count(kernelParameters, function, &Parameter::function) > 0;
-}
-
 void castKernelArguments(const FileView& view, Proposals& proposals) {
-  for (const CudaName& name : view.names)
+  for (const CudaName& name : view.names) {
+    if (std::ranges::count(kernelParameters, name.row->cuda, &Parameter::function) > 0 && name.call)
+      proposals.push_back({"kernel-argument", view.locate(name.token)});
     if (const std::optional<TokenRange> kernel = argumentByName(view, name, kernelParameters))
       proposals.push_back(
           wrap("kernel-argument", view, *kernel, "reinterpret_cast<const void*>(", ")"));
+  }
 }
 
 } // namespace hipwright

@@ -113,11 +113,13 @@ Plan planPort(const Project& project, const MappingTable& table,
     resolveNames(tree, view, proposals);
     portGuards(tree, view, proposals);
     portWarps(tree, view, proposals);
-    renameNames(view, proposals);
     closeUpChevrons(view, proposals);
     wrapSymbolArguments(view, proposals);
     castKernelArguments(view, proposals);
     reportInlinePtx(view, proposals);
+    castConstArguments(view, proposals);
+    castIgnoredStatuses(view, proposals);
+    renameNames(view, proposals);
     merger.merge(std::move(proposals));
     merger.merge(view.facts.proposals);
   }
@@ -130,7 +132,5 @@ Plan planPort(const Project& project, const MappingTable& table,
   merger.merge(std::move(includes));
   return merger.finish();
 }
-
-void applyAstRules(ParsedUnit& /*unit*/) {}
 
 } // namespace hipwright

@@ -57,23 +57,43 @@ void dropTagKeyword(const FileView& view, size_t name, Proposal& proposal) {
     proposal.fix.push_back(removal(view.lexed, name - 1));
 }
 
-/// A difference of types stops the compiler, so it is reported only where it is likely to.
-bool meetsDifference(const CudaName& name) {
-  const Mapping& row = *name.row;
-  if (!row.note.starts_with("types: "))
-    return true;
-  if (row.kind == NameKind::type || takesKernelByName(row.cuda))
-    return false;
-  // Nearly every call of an overload set such as atomicAdd's is one that HIP has.
-  return !name.fitsHip.value_or(row.kind == NameKind::deviceFunction);
+bool differsInTypes(const Mapping& row) {
+  return row.status == MappingStatus::differs && row.note.starts_with("types: ");
 }
 
-/// They stand for __stdcall on Windows, where HIP's callbacks do without it.
-bool isCallingConvention(std::string_view name) {
-  return name == "CUDART_CB" || name == "CUDA_CB" || name == "CUDAAPI" || name == "CUDARTAPI";
+/// A difference of types stops the compiler, so it counts only where it is likely to.
+bool meetsDifference(const FileView& view, const CudaName& name) {
+  if (!differsInTypes(*name.row))
+    return name.row->status != MappingStatus::same;
+  if (name.row->kind != NameKind::deviceFunction)
+    return name.row->kind != NameKind::type && !name.fitsHip.value_or(false);
+  // What HIP lacks of an overload set such as atomicAdd's is nearly all for the 16-bit floats.
+  return !name.fitsHip.value_or(!view.visibleHeaders.contains("cuda_fp16.h"));
 }
 
-Proposal rename(const FileView& view, const CudaName& name) {
+const Supplied* supplyFor(const FileView& view, const CudaName& name) {
+  const Supplied* supplied = findSupplied(*name.row);
+  if (!supplied || (!view.inCudaUnit && !servesHostCompilers(supplied->header)))
+    return nullptr;
+  const bool replaces = supplied->spelling.starts_with("hipwright::");
+  return replaces || meetsDifference(view, name) ? supplied : nullptr;
+}
+
+/// These have a rule that finds the few uses which differ.
+bool hasOwnRule(const Mapping& row) {
+  return row.cuda == "cudaGetLastError" || row.cuda == "cudaPeekAtLastError";
+}
+
+void warnOfDifference(const Mapping& row, Proposal& proposal) {
+  proposal.rule = differsInTypes(row) ? "signature-differs" : "behaviour-differs";
+  proposal.severity = Severity::warning;
+  proposal.message = fmt::format(
+      "'{}' {} differently {}", row.hip, differsInTypes(row) ? "is declared" : "may behave",
+      row.hip == row.cuda ? "in HIP" : fmt::format("from CUDA's '{}'", row.cuda));
+  proposal.advice = row.note.empty() ? "Compare the two declarations." : sentence(row.note);
+}
+
+Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
   const Mapping& row = *name.row;
   const Token& token = view.lexed[name.token];
   Proposal proposal{"rename", view.locate(name.token)};
@@ -82,28 +102,27 @@ Proposal rename(const FileView& view, const CudaName& name) {
       proposal.fix.push_back(replacement(token.offset, token.end, std::string(text)));
   };
 
-  if (const Supplied* supplied = findSupplied(row)) {
+  if (const Supplied* supplied = supplyFor(view, name)) {
     proposal.support = supplied->header;
     replaceWith(supplied->spelling);
     return proposal;
   }
-  if (isCallingConvention(row.cuda) && token.directive < 0)
-    return {"rename", proposal.at, {removal(view.lexed, name.token)}};
   if (row.status == MappingStatus::unsupported)
     return report("unsupported-name", proposal.at, Severity::error,
                   fmt::format("'{}' has no equivalent in HIP", row.cuda), adviceFor(row));
+  // A macro such as CUDART_CB, which HIP does without. A test or a definition of it does no harm.
+  if (row.hip.empty()) {
+    const Directive* directive = view.lexed.directiveOf(name.token);
+    if (!directive || (directive->keyword == "define" && name.token > directive->operands().begin))
+      proposal.fix.push_back(removal(view.lexed, name.token));
+    return proposal;
+  }
 
   replaceWith(twinOfLastPart(row));
   if (row.note.find("cannot follow struct") != std::string_view::npos)
     dropTagKeyword(view, name.token, proposal);
-  else if (row.status == MappingStatus::differs && meetsDifference(name)) {
-    const bool behaves = row.note.starts_with("behaviour: ");
-    proposal.rule = behaves ? "behaviour-differs" : "signature-differs";
-    proposal.severity = Severity::warning;
-    proposal.message = fmt::format("'{}' {} differently from CUDA's '{}'", row.hip,
-                                   behaves ? "may behave" : "is declared", row.cuda);
-    proposal.advice = row.note.empty() ? "Compare the two declarations." : sentence(row.note);
-  }
+  else if (!isJudged && !hasOwnRule(row) && meetsDifference(view, name))
+    warnOfDifference(row, proposal);
   if (!row.extra.empty())
     appendArguments(view, name, proposal);
   return proposal;
@@ -118,11 +137,14 @@ std::string adviceFor(const Mapping& row) {
 }
 
 bool isPortable(const Mapping& row) {
-  return row.status != MappingStatus::unsupported || findSupplied(row) ||
-         isCallingConvention(row.cuda);
+  return row.status != MappingStatus::unsupported || findSupplied(row);
 }
 
 void renameNames(const FileView& view, Proposals& proposals) {
+  std::set<Location> judged;
+  for (const Proposals& earlier : {std::cref(view.facts.proposals), std::cref(proposals)})
+    for (const Proposal& proposal : earlier)
+      judged.insert(proposal.at);
   for (size_t index = 0; index < view.names.size(); ++index) {
     const CudaName& name = view.names[index];
     const Directive* directive = view.lexed.directiveOf(name.token);
@@ -133,7 +155,7 @@ void renameNames(const FileView& view, Proposals& proposals) {
     if (!isPortable(*name.row) && next && next->token == name.token + 2 &&
         view.lexed[name.token + 1].is("::") && !isPortable(*next->row))
       continue;
-    proposals.push_back(rename(view, name));
+    proposals.push_back(rename(view, name, judged.contains(view.locate(name.token))));
   }
 }
 

@@ -21,15 +21,19 @@ void portGuards(const TreeView& tree, FileView& view, Proposals& proposals);
 /// Whether portGuards() deals with the name where it stands in a condition.
 bool isGuardMacro(std::string_view name);
 
-void renameNames(const FileView& view, Proposals& proposals);
 void closeUpChevrons(const FileView& view, Proposals& proposals);
 void wrapSymbolArguments(const FileView& view, Proposals& proposals);
 void castKernelArguments(const FileView& view, Proposals& proposals);
-bool takesKernelByName(std::string_view function);
+void castConstArguments(const FileView& view, Proposals& proposals);
+void castIgnoredStatuses(const FileView& view, Proposals& proposals);
 
 void reportInlinePtx(const FileView& view, Proposals& proposals);
 /// Whether the range holds inline PTX that stays as it is.
 bool holdsUnportedPtx(const FileView& view, TokenRange range);
+
+/// Runs last in a file. Where another rule made a proposal at a name, even an empty one, that rule
+/// has judged the use, and the table's general warning for the name is left out.
+void renameNames(const FileView& view, Proposals& proposals);
 
 void renamePastedNames(const TreeView& tree, Proposals& proposals);
 

@@ -24,8 +24,9 @@ void index(const EmbeddedFile& file, std::map<std::string_view, Supplied>& names
       continue;
     llvm::SmallVector<llvm::StringRef> words;
     llvm::SplitString(line, words);
-    for (const llvm::StringRef name : words) {
-      const llvm::StringRef last = name.substr(name.rfind(':') + 1);
+    for (const llvm::StringRef word : words) {
+      const auto [name, twin] = word.split('=');
+      const llvm::StringRef last = twin.empty() ? name.substr(name.rfind(':') + 1) : twin;
       names[name] = {file.name,
                      list == "Supplies" ? last.str() : "hipwright::" + last.ltrim('_').str()};
     }
@@ -64,10 +65,7 @@ const std::map<std::string_view, Supplied>& suppliedNames() {
 
 const Supplied* findSupplied(const Mapping& row) {
   const auto found = suppliedNames().find(row.cuda);
-  const bool userChoseTwin = row.status == MappingStatus::same && row.hip != row.cuda &&
-                             row.kind != NameKind::header &&
-                             row.cuda.find("::") == std::string_view::npos;
-  if (found == suppliedNames().end() || userChoseTwin)
+  if (found == suppliedNames().end() || row.isUsers)
     return nullptr;
   const bool replaces = found->second.spelling.starts_with("hipwright::");
   return replaces || row.status != MappingStatus::same ? &found->second : nullptr;

@@ -1,6 +1,7 @@
 // The headers in headers/ ship inside a ported tree and give it what HIP lacks. The comment that
 // opens each one is also its index: the CUDA names after "Supplies:" keep their spelling, and those
 // after "Replaces:" become hipwright::name, because HIP has that name with another meaning.
+// `cuda=hip` supplies a name under its HIP spelling.
 #pragma once
 
 #include "mappings/mapping.h"

@@ -82,7 +82,7 @@ set_up_cuda() {
     say "unpacking CUDA 13.0 from conda-forge into $cache/cuda"
     micromamba create -q -y -p "$cache/cuda" --override-channels -c conda-forge cuda-version=13.0 \
       cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cccl cuda-nvtx-dev \
-      libcublas-dev >&2 && return
+      libcublas-dev libcufft-dev libcusparse-dev libcusolver-dev libcurand-dev cuda-nvrtc-dev >&2 && return
   fi
   say "no CUDA toolkit was found, so whatever needs nvcc is skipped. Install NVIDIA's" \
     "cuda-toolkit-13-0, or set CUDA_PATH, or put micromamba on PATH to have it fetched."

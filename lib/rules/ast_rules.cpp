@@ -1,0 +1,62 @@
+#include "rules/ast_rules.h"
+
+#include "rules/plan.h"
+#include "rules/rules.h"
+
+#include <clang/AST/Decl.h>
+#include <clang/Basic/SourceManager.h>
+#include <fmt/core.h>
+
+namespace hipwright {
+
+void applyAstRules(ParsedUnit& unit) {
+  preferUsersVectorOperators(unit);
+  completeVectorInitializers(unit);
+  castDevicePointers(unit);
+  resolveMergedTypes(unit);
+  reportRuntimeDifferences(unit);
+  if (!unit.isCuda())
+    return;
+  mendDialect(unit);
+  unconstructSharedVariables(unit);
+  keepMinMaxOverloads(unit);
+  keepHalfComparisons(unit);
+}
+
+unsigned vectorLength(const ParsedUnit& unit, clang::QualType type) {
+  const clang::RecordDecl* record =
+      type.isNull() ? nullptr : type.getNonReferenceType()->getAsRecordDecl();
+  if (!record || !record->getIdentifier() || !unit.belongsToCuda(*record))
+    return 0;
+  const llvm::StringRef name = record->getName().split('_').first;
+  const bool isVector =
+      llvm::any_of(std::initializer_list<llvm::StringRef>{"char", "short", "int", "long",
+                                                          "longlong", "float", "double"},
+                   [&](llvm::StringRef element) { return name.drop_back().ltrim('u') == element; });
+  return isVector && name.back() >= '1' && name.back() <= '4' ? name.back() - '0' : 0;
+}
+
+const Mapping* rowOf(const ParsedUnit& unit, const clang::NamedDecl* declaration) {
+  if (!declaration || !declaration->getIdentifier() || !unit.belongsToCuda(*declaration))
+    return nullptr;
+  return unit.table().find(declaration->getName());
+}
+
+void proposeWrapping(ParsedUnit& unit, std::string rule, clang::SourceRange tokens,
+                     std::string before, std::string after) {
+  if (const std::optional<Span> span = unit.spelled(tokens))
+    unit.propose({std::move(rule), span->start(),
+                  wrapping(span->begin, span->end, std::move(before), std::move(after))});
+  else
+    reportAt(unit, "conflicting-uses", tokens.getBegin(), Severity::error,
+             fmt::format("this needs a {} rewrite, but macros spell it in pieces", rule),
+             fmt::format("Write it as {}...{} by hand.", before, after));
+}
+
+void reportAt(ParsedUnit& unit, std::string rule, clang::SourceLocation token, Severity severity,
+              std::string message, std::string advice) {
+  if (const std::optional<Location> at = unit.spelled(unit.sources().getFileLoc(token)))
+    unit.propose(report(std::move(rule), *at, severity, std::move(message), std::move(advice)));
+}
+
+} // namespace hipwright

@@ -1,0 +1,37 @@
+// The rules that read the AST. Each is a file of its own, and leaves its proposals in the unit.
+#pragma once
+
+#include "frontend/project_visitor.h"
+
+namespace clang {
+class Expr;
+class QualType;
+} // namespace clang
+
+namespace hipwright {
+
+void preferUsersVectorOperators(ParsedUnit& unit);
+void completeVectorInitializers(ParsedUnit& unit);
+void castDevicePointers(ParsedUnit& unit);
+void mendDialect(ParsedUnit& unit);
+void unconstructSharedVariables(ParsedUnit& unit);
+void keepMinMaxOverloads(ParsedUnit& unit);
+void keepHalfComparisons(ParsedUnit& unit);
+void resolveMergedTypes(ParsedUnit& unit);
+void reportRuntimeDifferences(ParsedUnit& unit);
+
+/// The number of components if the type is one of CUDA's vectors, such as float4; otherwise 0.
+unsigned vectorLength(const ParsedUnit& unit, clang::QualType type);
+
+/// The row of a declaration that is CUDA's; otherwise null.
+const Mapping* rowOf(const ParsedUnit& unit, const clang::NamedDecl* declaration);
+
+/// Proposes to surround the tokens. Reports instead if they are not spelled in one piece.
+void proposeWrapping(ParsedUnit& unit, std::string rule, clang::SourceRange tokens,
+                     std::string before, std::string after);
+
+/// Reports at the place in a file that the token comes from, through any macros.
+void reportAt(ParsedUnit& unit, std::string rule, clang::SourceLocation token, Severity severity,
+              std::string message, std::string advice);
+
+} // namespace hipwright

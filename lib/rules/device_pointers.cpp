@@ -1,0 +1,161 @@
+// CUdeviceptr and the texture and surface objects are integers in CUDA and pointers in HIP, so a
+// cast goes wherever one meets a plain integer.
+#include "rules/ast_rules.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
+#include <fmt/core.h>
+
+namespace hipwright {
+namespace {
+
+using namespace clang;
+
+constexpr const char* rule = "pointer-as-integer";
+
+class Visitor : public ProjectVisitor {
+public:
+  using ProjectVisitor::ProjectVisitor;
+
+  bool VisitBinaryOperator(BinaryOperator* operation) override {
+    const Expr* left = operation->getLHS();
+    const Expr* right = operation->getRHS();
+    if (operation->getOpcode() == BO_Assign) {
+      convert(right, left->getType());
+    } else if (const Mapping* handle = handleOf(left);
+               handle && operation->isCompoundAssignmentOp()) {
+      spellOut(*operation, *handle);
+    } else if (!operation->isLogicalOp() && !operation->isCommaOp() &&
+               !comparesHandles(*operation)) {
+      toInteger(left);
+      toInteger(right);
+    }
+    return true;
+  }
+
+  bool VisitUnaryOperator(UnaryOperator* operation) override {
+    if (operation->isArithmeticOp() && operation->getOpcode() != UO_LNot)
+      toInteger(operation->getSubExpr());
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl* variable) override {
+    if (variable->hasInit() && !isa<InitListExpr>(variable->getInit()))
+      convert(variable->getInit(), variable->getType());
+    return true;
+  }
+
+  bool VisitReturnStmt(ReturnStmt* statement) override {
+    if (function() && statement->getRetValue())
+      convert(statement->getRetValue(), function()->getReturnType());
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr* call) override {
+    const FunctionDecl* callee = call->getDirectCallee();
+    if (!callee || isa<CXXOperatorCallExpr>(call) || callee->isTemplateInstantiation())
+      return true;
+    for (unsigned at = 0; at < std::min(call->getNumArgs(), callee->getNumParams()); ++at)
+      if (!call->getArg(at)->isDefaultArgument())
+        convert(call->getArg(at), callee->getParamDecl(at)->getType());
+    return true;
+  }
+
+  bool VisitCXXStaticCastExpr(CXXStaticCastExpr* cast) override {
+    const Expr* operand = cast->getSubExprAsWritten();
+    if (handleOf(cast->getTypeAsWritten()) || cast->getType()->isIntegerType())
+      convert(operand, cast->getTypeAsWritten());
+    return true;
+  }
+
+private:
+  const Mapping* handleOf(QualType type) const {
+    while (const auto* alias = type->getAs<TypedefType>()) {
+      const Mapping* row = rowOf(unit, alias->getDecl());
+      if (row && row->note.find("a number in CUDA and a pointer") != std::string_view::npos)
+        return row;
+      type = alias->desugar();
+    }
+    return nullptr;
+  }
+
+  /// The result of arithmetic is an integer in the port, whatever its type was called.
+  const Mapping* handleOf(const Expr* value) const {
+    value = value->IgnoreParenImpCasts();
+    const auto* binary = dyn_cast<BinaryOperator>(value);
+    const auto* unary = dyn_cast<UnaryOperator>(value);
+    if ((binary && !binary->isAssignmentOp()) || (unary && unary->isArithmeticOp()))
+      return nullptr;
+    return handleOf(value->getType());
+  }
+
+  /// A container forgets the name of its element's type, so `pointers[i]` could be either.
+  bool hasLostItsName(const Expr* value) const {
+    const QualType type = value->IgnoreParenImpCasts()->getType();
+    return type->getAs<SubstTemplateTypeParmType>() &&
+           type->isSpecificBuiltinType(BuiltinType::ULongLong);
+  }
+
+  bool isNull(const Expr* value) const {
+    const auto* literal = dyn_cast<IntegerLiteral>(value->IgnoreParenImpCasts());
+    return (literal && literal->getValue().isZero()) ||
+           isa<GNUNullExpr>(value->IgnoreParenImpCasts());
+  }
+
+  bool comparesHandles(const BinaryOperator& operation) const {
+    const auto fits = [&](const Expr* side) { return handleOf(side) || isNull(side); };
+    return operation.isEqualityOp() && fits(operation.getLHS()) && fits(operation.getRHS());
+  }
+
+  void cast(const Expr* value, std::string_view type) {
+    value = value->IgnoreImpCasts();
+    const bool bindsTightly = isa<DeclRefExpr, MemberExpr, ParenExpr, ArraySubscriptExpr>(value);
+    proposeWrapping(unit, rule, value->getSourceRange(),
+                    fmt::format("({}){}", type, bindsTightly ? "" : "("), bindsTightly ? "" : ")");
+  }
+
+  void toInteger(const Expr* value) {
+    if (handleOf(value))
+      cast(value, "unsigned long long");
+  }
+
+  void convert(const Expr* value, QualType target) {
+    if (target->isReferenceType() || value->containsErrors() || target->getContainedAutoType())
+      return;
+    if (const Mapping* handle = handleOf(target)) {
+      if (!handleOf(value) && !isNull(value) && !hasLostItsName(value) &&
+          value->IgnoreImpCasts()->getType()->isIntegerType())
+        cast(value, handle->hip);
+    } else if (target->isIntegerType() && !target->isBooleanType() &&
+               !target->getAs<SubstTemplateTypeParmType>()) {
+      toInteger(value);
+    }
+  }
+
+  /// `p += n` has no form for a pointer to void.
+  void spellOut(const BinaryOperator& operation, const Mapping& handle) {
+    const auto target = unit.spelled(operation.getLHS()->getSourceRange());
+    const auto sign = unit.spelled(SourceRange(operation.getOperatorLoc()));
+    const auto whole = unit.spelled(operation.getSourceRange());
+    if (!target || !sign || !whole || operation.getLHS()->HasSideEffects(unit.ast()))
+      return reportAt(
+          unit, rule, operation.getOperatorLoc(), Severity::error,
+          fmt::format("'{}' is a pointer, so this arithmetic will not compile", handle.hip),
+          "Cast it to an integer, compute, and cast the result back.");
+    const auto operand = unit.spelled(operation.getRHS()->getSourceRange()).value_or(*sign);
+    Fix fix = wrapping(operand.begin, whole->end,
+                       fmt::format("({})((unsigned long long){} {} (", handle.hip,
+                                   unit.text(*target), operation.getOpcodeStr().drop_back().str()),
+                       "))");
+    fix.push_back(replacement(sign->begin, sign->end, "="));
+    unit.propose({rule, sign->start(), std::move(fix)});
+  }
+};
+
+} // namespace
+
+void castDevicePointers(ParsedUnit& unit) {
+  Visitor(unit).visitProject();
+}
+
+} // namespace hipwright
