@@ -134,8 +134,13 @@ private:
         !unit.isSpelledLikeCuda(declaration->getName()))
       return false;
     const std::optional<Location> at = unit.spelled(token);
+    // Instantiation puts made-up nodes at the place of a template parameter's name.
+    const LexedFile* file = at ? &unit.file(at->file).lexed : nullptr;
+    const std::optional<size_t> index = at ? file->tokenAt(at->offset) : std::nullopt;
+    if (!index || !(*file)[*index].is(declaration->getName()))
+      return false;
     // C declares a function implicitly where it is called undeclared.
-    if (!at || (declaration->isImplicit() && isa<FunctionDecl>(declaration)))
+    if (declaration->isImplicit() && isa<FunctionDecl>(declaration))
       return false;
     NameUse use{*at, isGlobal(*declaration) ? Owner::userGlobal : Owner::userScoped};
     if (isCudas(*declaration))

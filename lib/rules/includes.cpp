@@ -65,6 +65,8 @@ private:
     if (const Supplied* supplied = findSupplied(row)) {
       proposal.support = supplied->header;
       proposal.fix = {removal(directive)};
+      if (const std::string after = companions(token, row); !after.empty())
+        proposal.fix.push_back(insertionAfter(file_, directive, after, -2));
     } else if (row.status == MappingStatus::unsupported) {
       proposal = report("unsupported-header", proposal.at, Severity::error,
                         fmt::format("HIP has no equivalent of '{}'", row.cuda), adviceFor(row));
