@@ -5,7 +5,6 @@
 #include <algorithm>
 
 constexpr uint32_t old = 0xdead;
-constexpr int lanes = __AMDGCN_WAVEFRONT_SIZE;
 
 enum Operation {
   QuadReverse, RowLeft, RowRight, RowRightZeroes, RowRotate, RowMirror, HalfMirror, MaskedRowRight,
@@ -49,6 +48,7 @@ __global__ void crossLanes(uint64_t active, int readLane, uint32_t (*results)[Op
 }
 
 void checkCrossLanes(uint64_t active) {
+  const int lanes = warpWidth();
   active &= ~uint64_t{0} >> (64 - lanes);
   auto* results = managed<uint32_t[OperationCount]>(lanes);
   const int last = 63 - __builtin_clzll(active);
@@ -124,7 +124,6 @@ void checkPacked() {
 }
 
 int main() {
-  CHECK(warpWidth() == lanes);
   for (const uint64_t active : {~0ULL, 0xf0f3'5a96'c3ff'8ee4ULL, 0x0000'8001'8000'8100ULL})
     checkCrossLanes(active);
   checkPacked();

@@ -15,6 +15,8 @@ __global__ void affine(int* values, int factor, int offset) {
   values[threadIdx.x] = values[threadIdx.x] * factor + offset;
 }
 
+__global__ void readWarpSize(int* out) { *out = warpSize; }
+
 __global__ __launch_bounds__(128) void bounded(int* out) {
   __shared__ int fixed[256];
   extern __shared__ int sized[];
@@ -202,11 +204,12 @@ void checkAttributes() {
   static_cast<void>(GPU(GetLastError)());
 #ifdef __HIP__
   OK(hipDeviceGetAttribute(&width, hipDeviceAttributeWarpSize, 0));
-  CHECK(width == __AMDGCN_WAVEFRONT_SIZE);
 #else
   OK(cudaDeviceGetAttribute(&width, cudaDevAttrWarpSize, 0));
-  CHECK(width == 32);
 #endif
+  int* out = managed<int>(1);
+  readWarpSize<<<1, 1>>>(out);
+  CHECK(firstOf(out) == width && width == warpWidth());
   const void* kernel = reinterpret_cast<const void*>(bounded);
   GPU(FuncAttributes) attributes;
   OK(GPU(FuncGetAttributes)(&attributes, kernel));
@@ -214,7 +217,6 @@ void checkAttributes() {
   OK(GPU(OccupancyMaxPotentialBlockSize)(&blocks, &threads, bounded));
   CHECK(blocks > 0 && threads > 0 && threads <= 128);
 
-  int* out = managed<int>(1);
   bounded<<<1, 129, 1024>>>(out);
   CHECK(GPU(GetLastError)() != GPU(Success));
   bounded<<<1, 128, 60000>>>(out);
