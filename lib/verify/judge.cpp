@@ -156,6 +156,8 @@ bool disagree(const Program& program, const Execution& forward, const Execution&
   addMemoryDifference(compareMemory(forward.memory, reverse.memory, settings.text.tolerance, {}),
                       laneOrders, check);
   append_range(check.details, byOrder);
+  if (!settings.lockstep)
+    check.details.emplace_back("if it relies on a warp's lanes moving together, try --lockstep");
   return true;
 }
 

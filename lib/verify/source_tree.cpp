@@ -90,7 +90,9 @@ private:
     const std::string code = withoutComments(readFile(file));
     for (StringRef line : llvm::split(code, '\n')) {
       line = line.ltrim();
-      if (!line.consume_front("#") || !(line = line.ltrim()).consume_front("include"))
+      const bool isDirective = line.consume_front("#");
+      line = line.ltrim();
+      if (!isDirective || !line.consume_front("include"))
         continue;
       line = line.ltrim();
       if (line.consume_front("\""))
