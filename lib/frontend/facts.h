@@ -96,8 +96,10 @@ struct Proposal {
   Severity severity = Severity::error;
   std::string message;
   std::string advice;
+  /// Tells apart places that start together, as `a` and `a + b` do.
+  unsigned length = 0;
 
-  auto members() { return std::tie(rule, at, fix, support, severity, message, advice); }
+  auto members() { return std::tie(rule, at, fix, support, severity, message, advice, length); }
   auto operator<=>(const Proposal&) const = default;
 };
 

@@ -17,17 +17,22 @@ class Scanner {
 public:
   Scanner(InputTree& tree, fs::path output) : tree_(tree), output_(std::move(output)) {}
 
+  void scanInput(const fs::path& path) {
+    if (!output_.empty() && isWithin(output_, path))
+      leaveOut(output_, Severity::note, "the output folder lies inside the input");
+    scan(path);
+  }
+
+private:
   void scan(const fs::path& path) {
     std::error_code error;
     const fs::file_status status = fs::symlink_status(path, error);
     if (error)
       return reportUnreadable(path, error);
     if (path == output_)
-      return leaveOut(path, Severity::note, "the output folder lies inside the input",
-                      "It is left out of the port.");
+      return;
     if (!fs::is_directory(status) && !fs::is_regular_file(status) && !fs::is_symlink(status))
-      return leaveOut(path, Severity::warning, "not a file, a folder or a link",
-                      "It is left out of the port.");
+      return leaveOut(path, Severity::warning, "not a file, a folder or a link");
     if (path != tree_.root)
       tree_.entries.push_back(
           {path.lexically_relative(tree_.root), status.type(), status.permissions()});
@@ -35,7 +40,6 @@ public:
       scanFolder(path);
   }
 
-private:
   void scanFolder(const fs::path& folder) {
     std::error_code error;
     for (fs::directory_iterator child(folder, error); !error && child != fs::end(child);
@@ -53,9 +57,9 @@ private:
                                          "Check its permissions, then port again."));
   }
 
-  void leaveOut(const fs::path& path, Severity severity, std::string message, std::string advice) {
-    tree_.findings.push_back(
-        {"left-out", severity, tree_.shown(path), 0, 0, std::move(message), std::move(advice)});
+  void leaveOut(const fs::path& path, Severity severity, std::string message) {
+    tree_.findings.push_back({"left-out", severity, tree_.shown(path), 0, 0, std::move(message),
+                              "It is left out of the port."});
   }
 
   InputTree& tree_;
@@ -97,7 +101,7 @@ InputTree scanInputs(const std::vector<fs::path>& paths, const fs::path& output)
   for (const fs::path& path : found) {
     if (!previous.empty() && isWithin(path, previous))
       continue;
-    scanner.scan(path);
+    scanner.scanInput(path);
     previous = path;
   }
   std::ranges::sort(tree.entries, {}, &TreeEntry::relative);

@@ -45,8 +45,10 @@ const Mapping* rowOf(const ParsedUnit& unit, const clang::NamedDecl* declaration
 void proposeWrapping(ParsedUnit& unit, std::string rule, clang::SourceRange tokens,
                      std::string before, std::string after) {
   if (const std::optional<Span> span = unit.spelled(tokens))
-    unit.propose({std::move(rule), span->start(),
-                  wrapping(span->begin, span->end, std::move(before), std::move(after))});
+    unit.propose({.rule = std::move(rule),
+                  .at = span->start(),
+                  .fix = wrapping(span->begin, span->end, std::move(before), std::move(after)),
+                  .length = span->end - span->begin});
   else
     reportAt(unit, "conflicting-uses", tokens.getBegin(), Severity::error,
              fmt::format("this needs a {} rewrite, but macros spell it in pieces", rule),

@@ -18,6 +18,13 @@ constexpr std::string_view platformDefinition =
     "#define __HIP_PLATFORM_AMD__ 1\n"
     "#endif\n";
 
+/// hipRAND's headers name this type, and declare it only for C++.
+constexpr std::string_view halfForC =
+    "#if !defined(__cplusplus) && !defined(HIPWRIGHT_HALF_FOR_C)\n"
+    "#define HIPWRIGHT_HALF_FOR_C\n"
+    "typedef struct { unsigned short bits; } __half;\n"
+    "#endif\n";
+
 class IncludePorter {
 public:
   IncludePorter(const TreeView& tree, const FileView& view, bool gainsRuntime,
@@ -103,21 +110,22 @@ private:
       lines += text;
       included_.emplace_back(key, token);
     };
-    if (view_.inHostUnit || view_.file.language == Language::header)
-      if (view_.inHostUnit || !isDeviceHeader())
-        defineOnce(platformDefinition, platformDefinition);
+    // A header that nothing here includes may be meant for any compiler.
+    const bool isLoose = isReachedFrom(Language::header) && view_.file.path.extension() != ".cuh";
+    if (view_.inHostUnit || isLoose)
+      defineOnce(platformDefinition, platformDefinition);
+    if (row.hip == "hiprand/hiprand.h" && (isReachedFrom(Language::c) || isLoose))
+      defineOnce(halfForC, halfForC);
     for (const llvm::StringRef macro : llvm::split(row.extra, ' '))
       if (!macro.empty())
         defineOnce(macro, fmt::format("#ifndef {0}\n#define {0}\n#endif\n", macro.str()));
     return lines;
   }
 
-  /// Whether only a GPU compiler includes this header, as far as the tree shows.
-  bool isDeviceHeader() const {
-    const auto& units = tree_.project.unitsReaching[view_.file.id];
-    return view_.file.path.extension() == ".cuh" || std::ranges::any_of(units, [&](size_t unit) {
-             return tree_.project.units[unit].language == Language::cuda;
-           });
+  bool isReachedFrom(Language language) const {
+    return std::ranges::any_of(tree_.project.unitsReaching[view_.file.id], [&](size_t unit) {
+      return tree_.project.units[unit].language == language;
+    });
   }
 
   /// cublas_v2.h brings cuda_fp16.h along, but its twin need not bring that header's twin.

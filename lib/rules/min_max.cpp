@@ -24,8 +24,10 @@ public:
       return true;
     // hipwright's own suit every use, so one that needs them decides for a macro or a template.
     unit.propose({"min-max-judged", *name});
-    if (!hipAgrees(call->getArg(0)->IgnoreImpCasts()->getType(),
-                   call->getArg(1)->IgnoreImpCasts()->getType()))
+    const bool isPorted = callee->hasQualifier() &&
+                          callee->getQualifier().getKind() != NestedNameSpecifier::Kind::Global;
+    if (!isPorted && !hipAgrees(call->getArg(0)->IgnoreImpCasts()->getType(),
+                                call->getArg(1)->IgnoreImpCasts()->getType()))
       unit.propose(
           {rule,
            *name,

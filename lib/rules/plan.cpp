@@ -18,7 +18,9 @@ public:
 
   /// Earlier proposals win the bytes that they edit.
   void merge(Proposals proposals) {
-    const auto site = [](const Proposal& proposal) { return std::tie(proposal.at, proposal.rule); };
+    const auto site = [](const Proposal& proposal) {
+      return std::tie(proposal.at, proposal.rule, proposal.length);
+    };
     std::ranges::sort(proposals, [&](const Proposal& a, const Proposal& b) {
       return site(a) != site(b) ? site(a) < site(b) : a < b;
     });

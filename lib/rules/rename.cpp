@@ -50,6 +50,12 @@ void appendArguments(const FileView& view, const CudaName& name, Proposal& propo
   }
 }
 
+bool becomesTypedef(const Mapping& row) {
+  const bool isVector = row.kind == NameKind::type && row.cuda == row.hip && row.cuda != "dim3" &&
+                        row.header == "cuda_runtime.h" && llvm::isDigit(row.cuda.back());
+  return isVector || row.note.find("cannot follow struct") != std::string_view::npos;
+}
+
 /// `struct float4` is an error in HIP, where the name is a typedef.
 void dropTagKeyword(const FileView& view, size_t name, Proposal& proposal) {
   const Token& keyword = view.lexed.neighbour(name, -1);
@@ -81,7 +87,8 @@ const Supplied* supplyFor(const FileView& view, const CudaName& name) {
 
 /// These have a rule that finds the few uses which differ.
 bool hasOwnRule(const Mapping& row) {
-  return row.cuda == "cudaGetLastError" || row.cuda == "cudaPeekAtLastError";
+  return row.cuda == "cudaGetLastError" || row.cuda == "cudaPeekAtLastError" ||
+         row.cuda == "cudaDeviceProp::major" || row.cuda == "cudaDeviceProp::minor";
 }
 
 void warnOfDifference(const Mapping& row, Proposal& proposal) {
@@ -91,6 +98,15 @@ void warnOfDifference(const Mapping& row, Proposal& proposal) {
       "'{}' {} differently {}", row.hip, differsInTypes(row) ? "is declared" : "may behave",
       row.hip == row.cuda ? "in HIP" : fmt::format("from CUDA's '{}'", row.cuda));
   proposal.advice = row.note.empty() ? "Compare the two declarations." : sentence(row.note);
+}
+
+/// `cuda::std::array` says more than `cuda`, the only part of it that has a row.
+std::string withMembers(const LexedFile& file, const CudaName& name) {
+  std::string text(name.row->cuda);
+  for (size_t at = name.token; file.neighbour(at, 1).is("::") && file[at + 2].isIdentifier();
+       at += 2)
+    text += fmt::format("::{}", file[at + 2].text);
+  return text;
 }
 
 Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
@@ -109,7 +125,8 @@ Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
   }
   if (row.status == MappingStatus::unsupported)
     return report("unsupported-name", proposal.at, Severity::error,
-                  fmt::format("'{}' has no equivalent in HIP", row.cuda), adviceFor(row));
+                  fmt::format("'{}' has no equivalent in HIP", withMembers(view.lexed, name)),
+                  adviceFor(row));
   // A macro such as CUDART_CB, which HIP does without. A test or a definition of it does no harm.
   if (row.hip.empty()) {
     const Directive* directive = view.lexed.directiveOf(name.token);
@@ -119,7 +136,7 @@ Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
   }
 
   replaceWith(twinOfLastPart(row));
-  if (row.note.find("cannot follow struct") != std::string_view::npos)
+  if (becomesTypedef(row))
     dropTagKeyword(view, name.token, proposal);
   else if (!isJudged && !hasOwnRule(row) && meetsDifference(view, name))
     warnOfDifference(row, proposal);

@@ -1,0 +1,2 @@
+hipwright_test(ported)
+add_dependencies(ported_test hipwright)

@@ -1,0 +1,107 @@
+// Each program in test/cases shows one way in which a port goes wrong. Its port must print
+// expected.txt at both wavefront widths, or link, or carry the right finding.
+#include "support/environment.h"
+#include "support/porting.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <llvm/Support/JSON.h>
+
+#include <set>
+
+using namespace hipwright;
+using namespace hipwright::test;
+
+namespace {
+
+/// They need a vendor library to run.
+const std::set<std::string> onlyBuilt = {"cublas-gemm-ex", "nvtx-ranges"};
+
+/// One of the findings that each must get.
+const std::map<std::string, std::string> reported = {
+    {"curand-seeded-sequence", "8:warning:behaviour-differs"},
+    {"last-error-kept", "13:warning:last-error"},
+    {"libcudacxx-atomic", "3:error:unsupported-header"},
+    {"nvrtc-source-string", "15:warning:behaviour-differs"},
+    {"texture-linear-filter", "24:warning:behaviour-differs"},
+    {"warp-spin-lock", "11:warning:warp-lock"}};
+
+std::set<std::string> caseNames() {
+  std::set<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(sourcePath("test/cases")))
+    names.insert(entry.path().filename());
+  return names;
+}
+
+void checkVerdicts(const fs::path& original, const fs::path& port,
+                   const std::map<std::string, std::string>& wanted) {
+  Command command = {"verify", original, "--port", port, "--against-expected", "--format", "json"};
+  for (const auto& [target, verdict] : wanted)
+    command.insert(command.end(), {"--on", target});
+  const ProcessResult result = runHipwright(command);
+  INFO(result.out << result.err);
+  llvm::Expected<llvm::json::Value> report = llvm::json::parse(result.out);
+  REQUIRE(static_cast<bool>(report));
+  std::map<std::string, std::string> verdicts;
+  const auto& program = *report->getAsObject()->getArray("programs")->front().getAsObject();
+  for (const llvm::json::Value& check : *program.getArray("checks"))
+    verdicts[check.getAsObject()->getString("target")->str()] =
+        check.getAsObject()->getString("verdict")->str();
+  CHECK(verdicts == wanted);
+}
+
+void checkCase(const std::string& name) {
+  const fs::path original = sourcePath("test/cases") / name;
+  const Ported ported = portFiles(readFiles(original));
+  INFO(ported.outline());
+  if (const auto finding = reported.find(name); finding != reported.end()) {
+    CHECK((" " + ported.outline()).find(" " + finding->second) != std::string::npos);
+    return;
+  }
+  for (const Finding& finding : ported.findings)
+    CHECK(finding.severity == Severity::note);
+
+  const TemporaryFolder port;
+  writeFiles(port.path(), ported.files);
+  std::map<std::string, std::string> wanted = {{"build:gfx90a", "built-not-run"},
+                                               {"build:gfx1100", "built-not-run"}};
+  if (!onlyBuilt.contains(name))
+    wanted.insert({{"cpu:gfx90a", "match"}, {"cpu:gfx1100", "match"}});
+  checkVerdicts(original, port.path(), wanted);
+}
+
+} // namespace
+
+TEST_CASE("every case has its outcome") {
+  requireRocm();
+  REQUIRE(caseNames().size() >= 40);
+  for (const std::string& name : caseNames()) {
+    DYNAMIC_SECTION(name) {
+      checkCase(name);
+    }
+  }
+}
+
+TEST_CASE("a C file that calls the runtime compiles as C with no added flag") {
+  const RocmKit rocm = requireRocm();
+  const TemporaryFolder port;
+  writeFiles(port.path(), portText(R"(#include <cublas_v2.h>
+#include <cuda_runtime.h>
+#include <curand.h>
+int prepare(void** pinned, cublasHandle_t* blas, curandGenerator_t* random) {
+  struct cudaDeviceProp properties;
+  enum cudaError status = cudaGetDeviceProperties(&properties, 0);
+  dim3 grid = {1, 1, 1};
+  cudaMallocHost(pinned, grid.x);
+  cublasCreate(blas);
+  curandCreateGenerator(random, CURAND_RNG_PSEUDO_DEFAULT);
+  return status != cudaSuccess;
+}
+)",
+                                   "prepare.c")
+                              .files);
+  const ProcessResult result =
+      runProcess({requireClang(), "-x", "c", "-idirafter", rocm.root / "include", "-Werror", "-c",
+                  port / "prepare.c", "-o", port / "prepare.o"});
+  INFO(result.err);
+  CHECK(result.status == 0);
+}

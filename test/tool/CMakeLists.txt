@@ -1,0 +1,2 @@
+hipwright_test(tool core)
+add_dependencies(tool_test hipwright)

@@ -1,0 +1,105 @@
+#include "support/environment.h"
+#include "support/porting.h"
+
+#include <catch2/catch_test_macros.hpp>
+#include <llvm/Support/JSON.h>
+
+using namespace hipwright;
+using namespace hipwright::test;
+
+namespace {
+
+bool holds(const std::string& text, std::string_view part) {
+  UNSCOPED_INFO(text);
+  return text.find(part) != std::string::npos;
+}
+
+} // namespace
+
+TEST_CASE("one file goes to standard output, and its findings to standard error") {
+  const TemporaryFolder folder;
+  writeFile(folder / "a.c", "cudaError_t e;\n\tint s = nvmlInit();\n");
+  const ProcessResult result = runHipwright({"port", folder / "a.c"});
+  CHECK(result.status == 1);
+  CHECK(result.out == "hipError_t e;\n\tint s = nvmlInit();\n");
+  CHECK(result.err.starts_with(
+      (folder / "a.c").string() +
+      ":2:10: error: 'nvmlInit' has no equivalent in HIP [unsupported-name]\n"
+      "    2 | \tint s = nvmlInit();\n"
+      "      | \t        ^\n"
+      "      = "));
+  CHECK(holds(result.err, "\n1 error."));
+}
+
+TEST_CASE("a port on standard output carries its support headers, and needs no second port") {
+  const TemporaryFolder folder;
+  writeFile(folder / "a.cu", "__global__ void k(int* p) { *p = __shfl_sync(~0u, *p, 0); }\n");
+  const ProcessResult result = runHipwright({"port", folder / "a.cu"});
+  CHECK(result.status == 0);
+  CHECK(holds(result.out, "#define HIPWRIGHT_SUPPORT_WARP_H"));
+  CHECK_FALSE(holds(result.out, "#include \""));
+  writeFile(folder / "b.cu", result.out);
+  CHECK(runHipwright({"port", folder / "b.cu"}).out == result.out);
+}
+
+TEST_CASE("the diff makes the tree that -o makes") {
+  const TemporaryFolder folder;
+  writeFiles(folder / "in", {{"src/my kernel.cu", "__global__ void k(int* p) { *p = warpSize; }"},
+                             {"b.c", "#include <cuda.h>\r\nCUdevice d;\r\n"}});
+  const ProcessResult copy = runHipwright({"port", folder / "in", "-o", folder / "out", "-j", "1"});
+  CHECK(copy.status == 0);
+  CHECK(holds(copy.out, "Rewrote 2 of 2 files"));
+  CHECK(copy.err == "");
+
+  writeFile(folder / "port.patch", runHipwright({"port", folder / "in", "--diff"}).out);
+  CHECK(runProcess({"patch", "-p1", "--binary", "-d", folder / "in", "-i", folder / "port.patch"})
+            .status == 0);
+  CHECK(readFiles(folder / "in") == readFiles(folder / "out"));
+}
+
+TEST_CASE("the JSON report is valid whatever bytes the source holds") {
+  const TemporaryFolder folder;
+  writeFile(folder / "in/a.c", "int s = nvmlInit(); // \xE9\"\x1B[2J\n");
+  const ProcessResult result =
+      runHipwright({"port", folder / "in", "--in-place", "--format", "json"});
+  llvm::Expected<llvm::json::Value> report = llvm::json::parse(result.out);
+  REQUIRE(static_cast<bool>(report));
+  CHECK(report->getAsObject()->getInteger("version") == 1);
+  const llvm::json::Object& finding =
+      *report->getAsObject()->getArray("findings")->front().getAsObject();
+  CHECK(finding.getString("rule")->str() == "unsupported-name");
+  CHECK(finding.getInteger("column") == 9);
+  CHECK_FALSE(holds(runHipwright({"port", folder / "in", "--diff"}).err, "\x1B"));
+}
+
+TEST_CASE("a job that cannot be done exits with 2 and says why") {
+  const TemporaryFolder folder;
+  writeFile(folder / "a.c", "");
+  const std::string file = folder / "a.c";
+  const std::vector<std::pair<Command, std::string>> cases = {
+      {{"port"}, "PATH"},
+      {{"port", folder / "absent.cu"}, "No such file"},
+      {{"port", folder.path()}, "-o DIR"},
+      {{"port", file, "--diff", "--in-place"}, "choose one"},
+      {{"port", file, "--rocm", "5.7"}, "6.4"},
+      {{"port", file, "--format", "xml"}, "json"},
+      {{"port", file, "-p", folder.path()}, "no compile database"},
+      {{"port", file, "--cuda-path", folder.path()}, "not a CUDA toolkit"},
+      {{"port", file, "--mappings", folder / "absent.tsv"}, "absent.tsv"},
+      {{"explain", "cudaMalocHost"}, "cudaMallocHost"},
+      {{"explain", "unsuported-name"}, "unsupported-name"}};
+  for (const auto& [arguments, reason] : cases) {
+    const ProcessResult result = runHipwright(arguments);
+    CHECK(holds(result.err, reason));
+    CHECK(result.status == 2);
+  }
+}
+
+TEST_CASE("explain shows a row for the chosen release, or a rule's page") {
+  CHECK(
+      holds(runHipwright({"explain", "cudaMallocHost"}).out, "cudaMallocHost -> hipHostMalloc\n"));
+  CHECK(holds(runHipwright({"explain", "cudaStreamGetId"}).out, "no equivalent"));
+  CHECK(holds(runHipwright({"explain", "cudaStreamGetId", "--rocm", "7.2"}).out,
+              "-> hipStreamGetId"));
+  CHECK(holds(runHipwright({"explain", "edited-output"}).out, "--force"));
+}
