@@ -71,9 +71,22 @@ private:
     } else if (const std::optional<std::string> name = nameBySpelling(token)) {
       add(token, *name, uses);
     } else if (has(Owner::undeclared) && looksLikeApi(file_[token].text) &&
-               !table_.find(file_[token].text)) {
+               !table_.find(file_[token].text) && !seemsDeclared(token)) {
       reportUnknown(token);
     }
+  }
+
+  /// `Type name`: the parse drops such a declaration if it does not know the type.
+  bool followsType(size_t token) const {
+    const Token& before = file_.neighbour(token, -1);
+    return before.isIdentifier() && before.directive < 0 && !isKeyword(before.text);
+  }
+
+  bool seemsDeclared(size_t token) const {
+    for (size_t earlier = 0; earlier < token; ++earlier)
+      if (file_[earlier].is(file_[token].text))
+        return followsType(earlier) || file_[earlier - 1].is("*") || file_[earlier - 1].is("&");
+    return false;
   }
 
   /// `#ifndef WITH_GPU typedef int cudaStream_t;` must follow the name that it stands in for.
@@ -109,6 +122,11 @@ private:
     if (!row || row->kind == NameKind::header || row->kind == NameKind::field)
       return false;
     if (row->kind == NameKind::space && !namesNamespace(token))
+      return false;
+    // A word such as `min` or `any` is CUDA's function only where it is called.
+    if (row->kind == NameKind::deviceFunction && !hasVendorPrefix(name) &&
+        name.find_first_of("_:") == std::string::npos &&
+        (followsType(token) || !callArguments(file_, token)))
       return false;
     // A row of the user's own has no header to go by.
     return hasVendorPrefix(name) || row->header.empty() ||

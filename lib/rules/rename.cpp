@@ -109,6 +109,22 @@ std::string withMembers(const LexedFile& file, const CudaName& name) {
   return text;
 }
 
+bool isCaseLabel(const LexedFile& file, const CudaName& name) {
+  return name.row->kind == NameKind::constant && file.neighbour(name.token, -1).is("case") &&
+         file.neighbour(name.token, 1).is(":") &&
+         file.spelling({name.token - 1, name.token + 2}).find('/') == std::string_view::npos;
+}
+
+/// No value is ever a constant that HIP lacks, so the switch does the same without its label.
+Proposal dropCaseLabel(const FileView& view, const CudaName& name) {
+  const ByteRange label = view.lexed.bytes({name.token - 1, name.token + 2});
+  Proposal proposal =
+      report("unreachable-case", view.locate(name.token), Severity::note,
+             fmt::format("HIP has no '{}', so this label became a comment", name.row->cuda), "");
+  proposal.fix = wrapping(label.begin, label.end, "/* ", " */");
+  return proposal;
+}
+
 Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
   const Mapping& row = *name.row;
   const Token& token = view.lexed[name.token];
@@ -123,6 +139,8 @@ Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
     replaceWith(supplied->spelling);
     return proposal;
   }
+  if (row.status == MappingStatus::unsupported && isCaseLabel(view.lexed, name))
+    return dropCaseLabel(view, name);
   if (row.status == MappingStatus::unsupported)
     return report("unsupported-name", proposal.at, Severity::error,
                   fmt::format("'{}' has no equivalent in HIP", withMembers(view.lexed, name)),

@@ -216,6 +216,20 @@ TEST_CASE("a template parameter is not its type") {
         "template <hipMemcpyKind kind> int f() { return kind; }\nint i = f<hipMemcpyDefault>();\n");
 }
 
+TEST_CASE("a case for a constant that HIP lacks loses its label") {
+  const Ported ported = portText(R"(#include <cufft.h>
+int f(cufftResult r) { switch (r) { case CUFFT_SUCCESS: case CUFFT_NVRTC_FAILURE: return 1; } return 0; }
+)");
+  CHECK(ported.body().find("case HIPFFT_SUCCESS: /* case CUFFT_NVRTC_FAILURE: */ return 1;") !=
+        std::string::npos);
+  CHECK(ported.outline() == "2:note:unreachable-case");
+}
+
+TEST_CASE("common words in unparsed code are not taken for CUDA's") {
+  CHECK(portText("dim3 d;\n#if 0\nstatic int min() { int any, all = any; }\n#endif\n").outline() ==
+        "");
+}
+
 TEST_CASE("what HIP does without is dropped") {
   CHECK(portText("void CUDART_CB done(void*);\nstruct float4 v;\n").body() ==
         "void done(void*);\nfloat4 v;\n");
