@@ -1,57 +1,193 @@
-// Inline PTX means nothing to AMD's assembler.
+// Inline PTX means nothing to AMD's assembler. Each statement stays for NVIDIA, and gets C++ beside
+// it for AMD: under an #ifdef where it has lines of its own, and through a macro elsewhere.
+#include "core/error.h"
+#include "inline_ptx/translate.h"
+#include "rules/asm_statement.h"
+#include "rules/implicit_includes.h"
 #include "rules/rules.h"
 
-#include <fmt/core.h>
-#include <llvm/ADT/SmallVector.h>
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Regex.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
 
 namespace hipwright {
 namespace {
 
-/// The first instruction of the asm statement at `token`, if that is PTX.
-std::optional<std::string> ptxInstruction(const FileView& view, size_t token) {
-  const LexedFile& file = view.lexed;
-  if (!view.inCudaUnit ||
-      (!file[token].is("asm") && !file[token].is("__asm__") && !file[token].is("__asm")))
-    return std::nullopt;
-  size_t open = token + 1;
-  while (file[open].isIdentifier())
-    ++open;
-  const std::optional<size_t> close =
-      file[open].is("(") ? closingBracket(file, open) : std::nullopt;
-  if (!close)
-    return std::nullopt;
-  std::string text;
-  for (size_t at = open + 1; at < *close && !file[at].text.starts_with(':'); ++at)
-    if (file[at].kind == TokenKind::string)
-      text += file[at].text.substr(1, file[at].text.size() - 2);
+using inline_ptx::Translation;
 
-  // The host's instructions have no dotted suffixes.
-  static const llvm::Regex instruction(
-      R"((^|[[:space:];{(]|\\[nt])(([a-z][a-z0-9]*\.[a-z][a-zA-Z0-9_.:]*)|trap|exit|brkpt)([[:space:];]|$))");
-  llvm::SmallVector<llvm::StringRef> groups;
-  if (instruction.match(text, &groups))
-    return groups[2].str();
-  return std::nullopt;
+/// An operand as the port will spell it, on one line.
+std::string portedText(const FileView& view, TokenRange tokens, std::span<const Edit> edits) {
+  const ByteRange bytes = view.lexed.bytes(tokens);
+  EditSet inside;
+  const auto add = [&](Edit edit) {
+    if (edit.offset < bytes.begin || edit.end() > bytes.end)
+      return;
+    edit.offset -= bytes.begin;
+    inside.add({std::move(edit)});
+  };
+  std::ranges::for_each(edits, add);
+  for (size_t token = tokens.begin + 1; token < tokens.end; ++token)
+    if (view.lexed[token - 1].end < view.lexed[token].offset)
+      add(replacement(view.lexed[token - 1].end, view.lexed[token].offset, " "));
+  return applyEdits(view.lexed.spelling(tokens), inside.edits());
 }
+
+/// Throws Error if there is none.
+Translation translationOf(const FileView& view, const AsmTokens& tokens, bool sharesCarry = false,
+                          std::span<const Edit> edits = {}) {
+  if (!tokens.obstacle.empty()) {
+    const std::string instruction = firstInstruction(tokens);
+    throw Error("{} cannot be translated, since {}",
+                instruction.empty() ? "this inline PTX"
+                                    : "the PTX instruction '" + instruction + "'",
+                tokens.obstacle);
+  }
+  inline_ptx::AsmStatement statement{tokens.text, {}, tokens.isVolatile, sharesCarry};
+  for (const AsmTokens::Operand& operand : tokens.operands)
+    statement.operands.push_back({operand.constraint, portedText(view, operand.expression, edits)});
+  return inline_ptx::translate(statement);
+}
+
+std::optional<Translation> tryTranslation(const FileView& view, const AsmTokens& tokens) {
+  try {
+    return translationOf(view, tokens);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+bool isAlreadyPorted(const FileView& view, size_t token) {
+  return view.lexed.neighbour(token, -2).is("HIPWRIGHT_PTX");
+}
+
+class PtxPorter {
+public:
+  PtxPorter(const TreeView& tree, const FileView& view, Proposals& proposals)
+      : tree_(tree), view_(view), file_(view.lexed), proposals_(proposals) {}
+
+  void portAll() {
+    for (size_t token = 0; token < file_.tokens().size(); ++token) {
+      const std::optional<AsmTokens> tokens = nvidiaAsmAt(view_, token);
+      if (!tokens || isAlreadyPorted(view_, token) || view_.audienceAt(token) != Audience::everyone)
+        continue;
+      try {
+        port(*tokens);
+      } catch (const Error& error) {
+        proposals_.push_back(
+            report("inline-ptx", view_.locate(token), Severity::error, error.what(),
+                   "Write it in C++, or add a branch for AMD under #ifdef __HIP_PLATFORM_AMD__."));
+      }
+    }
+  }
+
+private:
+  void port(const AsmTokens& tokens) {
+    const std::vector<Edit> edits = editsWithin(file_.bytes(tokens.range));
+    Translation translation = translationOf(view_, tokens, false, edits);
+    const bool inheritsCarry = translation.inheritsCarry;
+    if (inheritsCarry || (translation.setsCarry && anyStatementInheritsCarry()))
+      translation = translationOf(view_, tokens, true, edits);
+
+    const bool hasOwnLines = standsAlone(tokens.range);
+    Proposal proposal{"inline-ptx", view_.locate(tokens.range.begin),
+                      hasOwnLines ? underIfdef(tokens.range, translation)
+                                  : throughMacro(tokens.range, translation)};
+    if (!hasOwnLines)
+      translation.headers.insert("ptx_statement.h");
+    for (const std::string& header : translation.headers) {
+      proposals_.push_back(proposal);
+      proposals_.back().support = header;
+    }
+    for (const std::string& caveat : translation.caveats)
+      proposals_.push_back(report("ptx-differs", proposal.at, Severity::warning, caveat,
+                                  "Check that the code does not depend on it."));
+    if (inheritsCarry && !std::exchange(toldOfCarry_, true))
+      proposals_.push_back(report(
+          "ptx-differs", proposal.at, Severity::note,
+          "the carry flag passes between asm statements, so it is kept in 1 KB of shared memory",
+          "For speed, put each whole carry chain in one asm statement, and port again."));
+  }
+
+  /// What the other rules do to the operands, which the translation repeats.
+  std::vector<Edit> editsWithin(ByteRange bytes) const {
+    std::vector<Edit> edits;
+    for (const Proposals* list : {&std::as_const(proposals_), &view_.facts.proposals})
+      for (const Proposal& proposal : *list)
+        if (bytes.contains(proposal.at.offset))
+          edits.insert(edits.end(), proposal.fix.begin(), proposal.fix.end());
+    std::ranges::sort(edits);
+    edits.erase(std::ranges::unique(edits).begin(), edits.end());
+    return edits;
+  }
+
+  bool anyStatementInheritsCarry() {
+    if (carryIsInherited_)
+      return *carryIsInherited_;
+    carryIsInherited_ = false;
+    for (const FileView& view : tree_.files)
+      for (size_t token = 0; token < view.lexed.tokens().size(); ++token)
+        if (const std::optional<AsmTokens> tokens = nvidiaAsmAt(view, token))
+          if (const std::optional<Translation> translation = tryTranslation(view, *tokens))
+            *carryIsInherited_ |= translation->inheritsCarry;
+    return *carryIsInherited_;
+  }
+
+  bool standsAlone(TokenRange range) const {
+    const SourceText& text = file_.source();
+    const Token& first = file_[range.begin];
+    const Token& semicolon = file_[range.end];
+    if (first.directive >= 0 || !semicolon.is(";") || semicolon.directive >= 0)
+      return false;
+    const unsigned lineEnd = text.lineEnd(semicolon.end);
+    const llvm::StringRef rest = llvm::StringRef(text.slice(semicolon.end, lineEnd)).trim();
+    return isBlank(text.slice(text.lineStart(first.offset), first.offset)) &&
+           (rest.empty() || (rest.starts_with("//") && !rest.ends_with("\\"))) &&
+           lineEnd < text.text().size();
+  }
+
+  Fix underIfdef(TokenRange range, const Translation& translation) const {
+    const SourceText& text = file_.source();
+    const unsigned start = text.lineStart(file_[range.begin].offset);
+    std::string lines = "#ifdef __HIP__\n";
+    for (const std::string& line : translation.lines)
+      lines += fmt::format("{}{}\n", text.slice(start, file_[range.begin].offset), line);
+    return {lineInsertion(start, inLineEndingsOf(file_, lines + "#else\n"), 9),
+            lineInsertion(text.nextLineStart(file_[range.end].end),
+                          inLineEndingsOf(file_, "#endif\n"), -9)};
+  }
+
+  Fix throughMacro(TokenRange range, const Translation& translation) const {
+    // The macro has braces of its own.
+    std::span<const std::string> lines = translation.lines;
+    if (lines.size() > 1)
+      lines = lines.subspan(1, lines.size() - 2);
+    std::string after = ",";
+    for (const std::string& line : lines)
+      after += " " + llvm::StringRef(line).ltrim().str();
+    const ByteRange bytes = file_.bytes(range);
+    return wrapping(bytes.begin, bytes.end, "HIPWRIGHT_PTX(", after + ")");
+  }
+
+  const TreeView& tree_;
+  const FileView& view_;
+  const LexedFile& file_;
+  Proposals& proposals_;
+  std::optional<bool> carryIsInherited_;
+  bool toldOfCarry_ = false;
+};
 
 } // namespace
 
 bool holdsUnportedPtx(const FileView& view, TokenRange range) {
   for (size_t token = range.begin; token < range.end; ++token)
-    if (ptxInstruction(view, token))
-      return true;
+    if (const std::optional<AsmTokens> tokens = nvidiaAsmAt(view, token))
+      if (view.audienceAt(token) != Audience::oneVendor && !tryTranslation(view, *tokens))
+        return true;
   return false;
 }
 
-void reportInlinePtx(const FileView& view, Proposals& proposals) {
-  for (size_t token = 0; token < view.lexed.tokens().size(); ++token)
-    if (const std::optional<std::string> instruction = ptxInstruction(view, token))
-      proposals.push_back(
-          report("inline-ptx", view.locate(token), Severity::error,
-                 fmt::format("the PTX instruction '{}' does not exist on AMD GPUs", *instruction),
-                 "Write it in C++, or add a branch for AMD under #ifdef __HIP_PLATFORM_AMD__."));
+void portInlinePtx(const TreeView& tree, const FileView& view, Proposals& proposals) {
+  PtxPorter(tree, view, proposals).portAll();
 }
 
 } // namespace hipwright

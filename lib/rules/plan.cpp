@@ -118,10 +118,10 @@ Plan planPort(const Project& project, const MappingTable& table,
     closeUpChevrons(view, proposals);
     wrapSymbolArguments(view, proposals);
     castKernelArguments(view, proposals);
-    reportInlinePtx(view, proposals);
     castConstArguments(view, proposals);
     castIgnoredStatuses(view, proposals);
     renameNames(view, proposals);
+    portInlinePtx(tree, view, proposals);
     merger.merge(std::move(proposals));
     merger.merge(view.facts.proposals);
   }

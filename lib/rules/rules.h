@@ -27,7 +27,8 @@ void castKernelArguments(const FileView& view, Proposals& proposals);
 void castConstArguments(const FileView& view, Proposals& proposals);
 void castIgnoredStatuses(const FileView& view, Proposals& proposals);
 
-void reportInlinePtx(const FileView& view, Proposals& proposals);
+/// Runs last, since its translations repeat the operands as the other rules have ported them.
+void portInlinePtx(const TreeView& tree, const FileView& view, Proposals& proposals);
 /// Whether the range holds inline PTX that stays as it is.
 bool holdsUnportedPtx(const FileView& view, TokenRange range);
 

@@ -27,3 +27,7 @@ TEST_CASE("intrinsics, cooperative groups and the host keep 32-lane warps") {
 TEST_CASE("CUB keeps 32-lane warps") {
   checkProgram("cub.cu");
 }
+
+TEST_CASE("translated PTX computes what the PTX does") {
+  checkProgram("ptx.cu");
+}

@@ -9,7 +9,7 @@
 #include <cub/warp/warp_store.cuh>
 #include "results.h"
 
-constexpr int firstLine = __LINE__;
+constexpr int firstRecord = __COUNTER__;
 
 template <class T>
 struct Same {

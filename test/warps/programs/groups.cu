@@ -6,7 +6,7 @@
 #include <cuda_fp16.h>
 #include "results.h"
 
-constexpr int firstLine = __LINE__;
+constexpr int firstRecord = __COUNTER__;
 
 namespace cg = cooperative_groups;
 

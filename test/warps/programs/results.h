@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
-constexpr int threads = 128, slots = 256;
+constexpr int threads = 128, slots = 192;
 
 struct Results {
   char names[slots][24];
@@ -20,8 +20,8 @@ __device__ __noinline__ void store(Results* results, int slot, const char* name,
   memcpy(&bits, &value, sizeof value);
   results->values[slot][thread] = bits;
 }
-// A port changes the text of an expression, and its line, but not how far apart lines are.
-#define RECORD_AS(name, ...) store(results, __LINE__ - firstLine, name, (__VA_ARGS__))
+// A port may add lines, so records are numbered from the program's own `firstRecord`.
+#define RECORD_AS(name, ...) store(results, __COUNTER__ - firstRecord, name, (__VA_ARGS__))
 #define RECORD(...) RECORD_AS("record", __VA_ARGS__)
 
 __host__ __device__ inline unsigned input(int thread) {
@@ -42,17 +42,17 @@ inline void print(const Results* results) {
     for (int thread = 0; thread < threads; ++thread)
       digest = (digest ^ digest >> 31) * 1099511628211ull + results->values[slot][thread];
     if (results->names[slot][0])
-      printf("%s, %d lines down: %llx\n", results->names[slot], slot, digest);
+      printf("%s %d: %llx\n", results->names[slot], slot, digest);
   }
 }
 
 template <class Model>
 void check(const Results* results, const char* name, Model model) {
-  int right = 0;
+  int right = 0, wrong = 0;
   for (int slot = 0; slot < slots; ++slot)
     for (int thread = 0; thread < threads && strcmp(results->names[slot], name) == 0; ++thread)
-      right += results->values[slot][thread] == model(thread);
-  printf("model of %s: %s\n", name, right == threads ? "agrees" : "DISAGREES");
+      ++(results->values[slot][thread] == model(thread) ? right : wrong);
+  printf("model of %s: %s\n", name, right > 0 && wrong == 0 ? "agrees" : "DISAGREES");
 }
 
 inline unsigned sumOfInputs(int first, int end) {

@@ -1,0 +1,1 @@
+hipwright_library(inline_ptx core ptx)
