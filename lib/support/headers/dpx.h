@@ -29,14 +29,13 @@ struct WholeWord {
 };
 template <class Kind>
 struct TwoLanes {
-  using Word = unsigned;
-  __host__ __device__ static Word max(Word x, Word y) {
+  __host__ __device__ static unsigned max(unsigned x, unsigned y) {
     return eachLane<Kind, 16>([](int a, int b) { return larger(a, b); }, x, y);
   }
-  __host__ __device__ static Word min(Word x, Word y) {
+  __host__ __device__ static unsigned min(unsigned x, unsigned y) {
     return eachLane<Kind, 16>([](int a, int b) { return smaller(a, b); }, x, y);
   }
-  __host__ __device__ static Word add(Word x, Word y) {
+  __host__ __device__ static unsigned add(unsigned x, unsigned y) {
     return eachLane<Kind, 16>([](int a, int b) { return a + b; }, x, y);
   }
 };

@@ -2,7 +2,7 @@
 // licence).
 //
 // Supplies: umin umax llmin llmax ullmin ullmax __nv_bswap16 __nv_bswap32 __nv_bswap64
-// Replaces: __popc __popcll __umul24 __ffs __ffsll
+// Replaces: __popc __popcll __umul24 __fns __ffs __ffsll
 #ifndef HIPWRIGHT_SUPPORT_INTEGERS_H
 #define HIPWRIGHT_SUPPORT_INTEGERS_H
 #if defined(__HIPCC__) || defined(__CUDACC__)
@@ -22,6 +22,9 @@ __device__ inline int popcll(unsigned long long x) {
 }
 __device__ inline unsigned umul24(unsigned a, unsigned b) {
   return static_cast<unsigned>(__umul24(a, b));
+}
+__device__ inline unsigned fns(unsigned mask, unsigned base, int offset) {
+  return static_cast<unsigned>(__fns(mask, base, offset));
 }
 
 // HIP has two of each, and a call with a long or a uint64_t is ambiguous.
@@ -78,6 +81,7 @@ namespace hipwright {
 HIPWRIGHT_USE_CUDA(popc)
 HIPWRIGHT_USE_CUDA(popcll)
 HIPWRIGHT_USE_CUDA(umul24)
+HIPWRIGHT_USE_CUDA(fns)
 HIPWRIGHT_USE_CUDA(ffs)
 HIPWRIGHT_USE_CUDA(ffsll)
 } // namespace hipwright

@@ -3,7 +3,7 @@
 // by hipwright (MIT licence).
 //
 // Supplies: rsqrt rsqrtf rcbrt rcbrtf sinpi sinpif cospi cospif erfinv erfinvf erfcinv erfcinvf
-//   erfcx erfcxf normcdf normcdff normcdfinv normcdfinvf sincospi sincospif __tanhf
+//   erfcx erfcxf normcdf normcdff normcdfinv normcdfinvf sincospi sincospif sincos __tanhf
 #ifndef HIPWRIGHT_SUPPORT_SPECIAL_FUNCTIONS_H
 #define HIPWRIGHT_SUPPORT_SPECIAL_FUNCTIONS_H
 #if defined(__HIPCC__) || defined(__CUDACC__)
@@ -119,6 +119,10 @@ __host__ inline void sincospif(float x, float* sine, float* cosine) {
 template <int = 0>
 __host__ __device__ inline void sincospi(float x, float* sine, float* cosine) {
   sincospif(x, sine, cosine);
+}
+template <int = 0>
+__host__ __device__ inline void sincos(float x, float* sine, float* cosine) {
+  sincosf(x, sine, cosine);
 }
 
 template <int = 0>
