@@ -17,6 +17,7 @@ void applyAstRules(ParsedUnit& unit) {
   reportRuntimeDifferences(unit);
   if (!unit.isCuda())
     return;
+  preferUsersAtomics(unit);
   mendDialect(unit);
   unconstructSharedVariables(unit);
   keepMinMaxOverloads(unit);

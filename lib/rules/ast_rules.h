@@ -4,13 +4,14 @@
 #include "frontend/project_visitor.h"
 
 namespace clang {
-class Expr;
+class FunctionDecl;
 class QualType;
 } // namespace clang
 
 namespace hipwright {
 
 void preferUsersVectorOperators(ParsedUnit& unit);
+void preferUsersAtomics(ParsedUnit& unit);
 void completeVectorInitializers(ParsedUnit& unit);
 void castDevicePointers(ParsedUnit& unit);
 void mendDialect(ParsedUnit& unit);
@@ -29,6 +30,9 @@ const Mapping* rowOf(const ParsedUnit& unit, const clang::NamedDecl* declaration
 /// Proposes to surround the tokens. Reports instead if they are not spelled in one piece.
 void proposeWrapping(ParsedUnit& unit, std::string rule, clang::SourceRange tokens,
                      std::string before, std::string after);
+
+/// Proposes to make the program's function win over one of HIP's that ties with it.
+void proposePreference(ParsedUnit& unit, const clang::FunctionDecl& declared);
 
 /// Reports at the place in a file that the token comes from, through any macros.
 void reportAt(ParsedUnit& unit, std::string rule, clang::SourceLocation token, Severity severity,

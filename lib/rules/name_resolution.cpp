@@ -193,6 +193,7 @@ private:
 
   void add(size_t token, const std::string& name, Uses uses) {
     CudaName found{token, nullptr, callArguments(file_, token)};
+    found.isParsed = std::ranges::count(uses, Owner::cuda, &NameUse::owner) > 0;
     std::set<unsigned> counts;
     for (const NameUse& use : uses) {
       if (use.call)

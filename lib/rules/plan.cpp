@@ -119,6 +119,7 @@ Plan planPort(const Project& project, const MappingTable& table,
     wrapSymbolArguments(view, proposals);
     castKernelArguments(view, proposals);
     castConstArguments(view, proposals);
+    reportUnparsedVectors(view, proposals);
     castIgnoredStatuses(view, proposals);
     renameNames(view, proposals);
     portInlinePtx(tree, view, proposals);

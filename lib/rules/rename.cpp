@@ -51,9 +51,7 @@ void appendArguments(const FileView& view, const CudaName& name, Proposal& propo
 }
 
 bool becomesTypedef(const Mapping& row) {
-  const bool isVector = row.kind == NameKind::type && row.cuda == row.hip && row.cuda != "dim3" &&
-                        row.header == "cuda_runtime.h" && llvm::isDigit(row.cuda.back());
-  return isVector || row.note.find("cannot follow struct") != std::string_view::npos;
+  return isVectorType(row) || row.note.find("cannot follow struct") != std::string_view::npos;
 }
 
 /// `struct float4` is an error in HIP, where the name is a typedef.
@@ -169,6 +167,11 @@ std::string adviceFor(const Mapping& row) {
   if (!row.note.empty())
     return sentence(row.note);
   return "Rewrite or remove its use for AMD, or give it a twin with --mappings.";
+}
+
+bool isVectorType(const Mapping& row) {
+  return row.kind == NameKind::type && row.cuda == row.hip && row.cuda != "dim3" &&
+         row.header == "cuda_runtime.h" && llvm::isDigit(row.cuda.back());
 }
 
 bool isPortable(const Mapping& row) {

@@ -9,6 +9,9 @@ namespace hipwright {
 /// What to do about a name or header that HIP lacks.
 std::string adviceFor(const Mapping& row);
 
+/// Whether the row is for float4 or one of its kin.
+bool isVectorType(const Mapping& row);
+
 /// Whether a use of the name is ported, by the table or by a support header.
 bool isPortable(const Mapping& row);
 

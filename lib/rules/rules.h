@@ -25,6 +25,7 @@ void closeUpChevrons(const FileView& view, Proposals& proposals);
 void wrapSymbolArguments(const FileView& view, Proposals& proposals);
 void castKernelArguments(const FileView& view, Proposals& proposals);
 void castConstArguments(const FileView& view, Proposals& proposals);
+void reportUnparsedVectors(const FileView& view, Proposals& proposals);
 void castIgnoredStatuses(const FileView& view, Proposals& proposals);
 
 /// Runs last, since its translations repeat the operands as the other rules have ported them.

@@ -33,12 +33,8 @@ public:
               one->getType().getNonReferenceType(),
               declared->getParamDecl(0)->getType().getNonReferenceType());
         });
-    const auto name = unit.spelled(declared->getLocation());
-    const auto result =
-        unit.spelled(SourceRange(declared->getTypeSpecStartLoc(), declared->getLocation()));
-    if (takesVectorsAlone && name && result && !isMarked(*result))
-      unit.propose(
-          {rule, *name, {insertion(result->begin, "HIPWRIGHT_PREFERRED ")}, "operators.h"});
+    if (takesVectorsAlone)
+      proposePreference(unit, *declared);
     return true;
   }
 
@@ -81,11 +77,6 @@ private:
            unit.isInProject(candidate.getLocation()) &&
            llvm::any_of(candidate.parameters(), isVector) &&
            llvm::all_of(candidate.parameters(), isVectorOrScalar);
-  }
-
-  bool isMarked(Span result) const {
-    const LexedFile& file = unit.file(result.file).lexed;
-    return file[file.tokenAt(result.begin).value_or(0) - 1].is("HIPWRIGHT_PREFERRED");
   }
 };
 

@@ -17,6 +17,8 @@ struct CudaName {
   std::vector<std::string> argumentTypes;
   /// Whether HIP takes every call that a parse resolved; nothing if none was.
   std::optional<bool> fitsHip;
+  /// False if the name is known by its spelling alone.
+  bool isParsed = false;
 };
 
 /// Who an #if branch is for.

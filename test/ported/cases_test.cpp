@@ -49,8 +49,8 @@ void checkVerdicts(const fs::path& original, const fs::path& port,
   CHECK(verdicts == wanted);
 }
 
-void checkCase(const std::string& name) {
-  const fs::path original = sourcePath("test/cases") / name;
+void checkCase(const fs::path& original) {
+  const std::string name = original.filename();
   const Ported ported = portFiles(readFiles(original));
   INFO(ported.outline());
   if (const auto finding = reported.find(name); finding != reported.end()) {
@@ -76,9 +76,14 @@ TEST_CASE("every case has its outcome") {
   REQUIRE(caseNames().size() >= 40);
   for (const std::string& name : caseNames()) {
     DYNAMIC_SECTION(name) {
-      checkCase(name);
+      checkCase(sourcePath("test/cases") / name);
     }
   }
+}
+
+TEST_CASE("other programs with the same kinds of fault port as well") {
+  requireRocm();
+  checkCase(sourcePath("test/ported/programs/second-kinds"));
 }
 
 TEST_CASE("a C file that calls the runtime compiles as C with no added flag") {
