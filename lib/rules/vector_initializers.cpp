@@ -39,7 +39,7 @@ private:
       return completeVector(list, length, hasBraces);
     for (const Expr* element : list.inits())
       if (const auto* inner = dyn_cast_or_null<InitListExpr>(element);
-          inner && !inner->isExplicit())
+          inner && !inner->getSyntacticForm())
         complete(*inner, false);
   }
 

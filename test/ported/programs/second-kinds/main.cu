@@ -29,7 +29,7 @@ struct Traits {
 
 template <typename T>
 __device__ T dependent(T x) {
-  Traits<T>::Value y = Traits<T>::times<3>(x);
+  typename Traits<T>::Value y = Traits<T>::times<3>(x);
   return y;
 }
 
