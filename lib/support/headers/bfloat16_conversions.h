@@ -1,20 +1,20 @@
-// Conversions to and from bfloat16. HIP's from double rounds twice. Written by hipwright (MIT
-// licence).
+// Conversions to and from bfloat16. HIP's from double and from int may round twice. Written by
+// hipwright (MIT licence).
 //
 // Supplies: __short2bfloat16_rn __short2bfloat16_rz __short2bfloat16_rd __short2bfloat16_ru
 //   __bfloat162short_rn __bfloat162short_rz __bfloat162short_rd __bfloat162short_ru
 //   __ushort2bfloat16_rn __ushort2bfloat16_rz __ushort2bfloat16_rd __ushort2bfloat16_ru
 //   __bfloat162ushort_rn __bfloat162ushort_rz __bfloat162ushort_rd __bfloat162ushort_ru
-//   __int2bfloat16_rn __int2bfloat16_rz __int2bfloat16_rd __int2bfloat16_ru __bfloat162int_rn
-//   __bfloat162int_rz __bfloat162int_rd __bfloat162int_ru __uint2bfloat16_rn __uint2bfloat16_rz
-//   __uint2bfloat16_rd __uint2bfloat16_ru __bfloat162uint_rn __bfloat162uint_rz __bfloat162uint_rd
-//   __bfloat162uint_ru __ll2bfloat16_rn __ll2bfloat16_rz __ll2bfloat16_rd __ll2bfloat16_ru
-//   __bfloat162ll_rn __bfloat162ll_rz __bfloat162ll_rd __bfloat162ll_ru __ull2bfloat16_rn
-//   __ull2bfloat16_rz __ull2bfloat16_rd __ull2bfloat16_ru __bfloat162ull_rn __bfloat162ull_rz
-//   __bfloat162ull_rd __bfloat162ull_ru __float2bfloat16_rn __float2bfloat16_rz __float2bfloat16_rd
+//   __int2bfloat16_rz __int2bfloat16_rd __int2bfloat16_ru __bfloat162int_rn __bfloat162int_rz
+//   __bfloat162int_rd __bfloat162int_ru __uint2bfloat16_rn __uint2bfloat16_rz __uint2bfloat16_rd
+//   __uint2bfloat16_ru __bfloat162uint_rn __bfloat162uint_rz __bfloat162uint_rd __bfloat162uint_ru
+//   __ll2bfloat16_rn __ll2bfloat16_rz __ll2bfloat16_rd __ll2bfloat16_ru __bfloat162ll_rn
+//   __bfloat162ll_rz __bfloat162ll_rd __bfloat162ll_ru __ull2bfloat16_rn __ull2bfloat16_rz
+//   __ull2bfloat16_rd __ull2bfloat16_ru __bfloat162ull_rn __bfloat162ull_rz __bfloat162ull_rd
+//   __bfloat162ull_ru __float2bfloat16_rn __float2bfloat16_rz __float2bfloat16_rd
 //   __float2bfloat16_ru __bfloat162char_rz __bfloat162uchar_rz make_bfloat162 __floats2bfloat162_rn
 //   __float2bfloat162_rn
-// Replaces: __double2bfloat16
+// Replaces: __double2bfloat16 __int2bfloat16_rn
 #ifndef HIPWRIGHT_SUPPORT_BFLOAT16_CONVERSIONS_H
 #define HIPWRIGHT_SUPPORT_BFLOAT16_CONVERSIONS_H
 #if defined(__HIPCC__) || defined(__CUDACC__)
@@ -39,6 +39,7 @@ HIPWRIGHT_TO_INTEGER(__bfloat162uchar_rz, __hip_bfloat16, unsigned char, rz)
 
 namespace hipwright {
 HIPWRIGHT_NARROW(double2bfloat16, double, __hip_bfloat16, rn)
+HIPWRIGHT_NARROW(int2bfloat16_rn, int, __hip_bfloat16, rn)
 } // namespace hipwright
 
 template <class T = __hip_bfloat16, class Pair = __hip_bfloat162>
@@ -61,6 +62,7 @@ __host__ __device__ inline Pair __float2bfloat162_rn(float x) {
 
 namespace hipwright {
 HIPWRIGHT_USE_CUDA(double2bfloat16)
+HIPWRIGHT_USE_CUDA(int2bfloat16_rn)
 } // namespace hipwright
 
 #endif
