@@ -20,6 +20,9 @@ bool holdsKernels(const LexedFile& file) {
 
 std::optional<Language> languageOf(const fs::path& path) {
   const std::string ending = path.extension();
+  // A template that the build fills in, such as config.h.in.
+  if (ending == ".in")
+    return languageOf(path.stem());
   if (ending == ".C")
     return Language::cxx;
   return llvm::StringSwitch<std::optional<Language>>(llvm::StringRef(ending).lower())

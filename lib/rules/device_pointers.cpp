@@ -70,7 +70,7 @@ public:
 
 private:
   const Mapping* handleOf(QualType type) const {
-    while (const auto* alias = type->getAs<TypedefType>()) {
+    while (const auto* alias = type.isNull() ? nullptr : type->getAs<TypedefType>()) {
       const Mapping* row = rowOf(unit, alias->getDecl());
       if (row && row->note.find("a number in CUDA and a pointer") != std::string_view::npos)
         return row;
@@ -120,9 +120,14 @@ private:
   }
 
   void convert(const Expr* value, QualType target) {
-    if (target->isReferenceType() || value->containsErrors() || target->getContainedAutoType())
+    // The brackets of `T x(a, b)` have no type until a template is instantiated.
+    if (value->getType().isNull() || target->isReferenceType() || value->containsErrors() ||
+        target->getContainedAutoType())
       return;
-    if (const Mapping* handle = handleOf(target)) {
+    if (const auto* choice = dyn_cast<ConditionalOperator>(value->IgnoreParenImpCasts())) {
+      convert(choice->getTrueExpr(), target);
+      convert(choice->getFalseExpr(), target);
+    } else if (const Mapping* handle = handleOf(target)) {
       if (!handleOf(value) && !isNull(value) && !hasLostItsName(value) &&
           value->IgnoreImpCasts()->getType()->isIntegerType())
         cast(value, handle->hip);

@@ -120,6 +120,7 @@ Plan planPort(const Project& project, const MappingTable& table,
     castKernelArguments(view, proposals);
     castConstArguments(view, proposals);
     reportUnparsedVectors(view, proposals);
+    portHeaderReferences(tree, view, proposals);
     castIgnoredStatuses(view, proposals);
     renameNames(view, proposals);
     portInlinePtx(tree, view, proposals);

@@ -26,6 +26,7 @@ void wrapSymbolArguments(const FileView& view, Proposals& proposals);
 void castKernelArguments(const FileView& view, Proposals& proposals);
 void castConstArguments(const FileView& view, Proposals& proposals);
 void reportUnparsedVectors(const FileView& view, Proposals& proposals);
+void portHeaderReferences(const TreeView& tree, const FileView& view, Proposals& proposals);
 void castIgnoredStatuses(const FileView& view, Proposals& proposals);
 
 /// Runs last, since its translations repeat the operands as the other rules have ported them.

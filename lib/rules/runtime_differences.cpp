@@ -93,6 +93,15 @@ class DeviceLaunchVisitor : public ProjectVisitor {
 public:
   using ProjectVisitor::ProjectVisitor;
 
+  bool VisitCallExpr(CallExpr* call) override {
+    const Mapping* row = runsOnHost() ? nullptr : rowOf(unit, call->getDirectCallee());
+    if (row && row->kind == NameKind::function && row->library == "runtime" &&
+        row->cuda.starts_with("cuda") && row->cuda != "cudaConfigureCall" && !row->hip.empty())
+      reportAt(unit, "dynamic-parallelism", call->getBeginLoc(), Severity::error,
+               "HIP's runtime cannot be called from device code", "Make the call from the host.");
+    return true;
+  }
+
   bool VisitCompoundStmt(CompoundStmt* body) override {
     const auto span = !runsOnHost() && function()->getBody() == body
                           ? unit.spelled(body->getSourceRange())

@@ -116,9 +116,10 @@ TEST_CASE("a launch from the device is an error") {
   CHECK(portText(R"(
 __global__ void child() {}
 __global__ void parent() { child<<<1, 1>>>(); }
+__device__ void wait() { cudaDeviceSynchronize(); }
 void host() { parent<<<1, 1>>>(); }
 )")
-            .outline() == "3:error:dynamic-parallelism");
+            .outline() == "3:error:dynamic-parallelism 4:error:dynamic-parallelism");
 }
 
 TEST_CASE("definitions for two types that HIP merges are told apart") {
@@ -149,6 +150,16 @@ float4 one{1, 0, 0, 0}, copy{one}, two = {1, 2, 0, 0}, empty{};
 int2 pairs[] = {{1, 2}, {3, 0}};
 )"));
   CHECK(ported.outline() == "5:warning:vector-initializer");
+}
+
+TEST_CASE("a device pointer is cast where it meets an integer") {
+  const Ported ported = portText(R"(#include <cuda.h>
+template <class T> void untyped(T t) { int n(t); CUdeviceptr p(t, t); }
+CUdeviceptr next(CUdeviceptr p, size_t& bits) { bits = p; return p == 0 ? p : p + 4; }
+)");
+  CHECK(ported.body().ends_with("{ bits = (unsigned long long)p; return p == 0 ? p : "
+                                "(hipDeviceptr_t)((unsigned long long)p + 4); }\n"));
+  CHECK(ported.outline() == "");
 }
 
 TEST_CASE("min and max are replaced only where HIP's differ") {

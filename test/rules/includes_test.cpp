@@ -41,6 +41,18 @@ TEST_CASE("a header that nothing includes gets the runtime inside its guard") {
         "#ifndef K\n#define K\n#include <hip/hip_runtime.h>\n__global__ void k() {}\n#endif\n");
 }
 
+TEST_CASE("a header is ported where it is tested for, or named by a macro") {
+  CHECK(whole("#if __has_include(<cufft.h>)\n#define FFT <cufft.h>\n#define LABEL \"cufft.h\"\n"
+              "#include FFT\n#endif\n") ==
+        "#if __has_include(<hipfft/hipfft.h>)\n#define FFT <hipfft/hipfft.h>\n"
+        "#define LABEL \"cufft.h\"\n#include FFT\n#endif\n");
+}
+
+TEST_CASE("a template of a source is ported as the source is") {
+  CHECK(whole("#cmakedefine A\ncudaError_t @NAME@;\n", "config.h.in") ==
+        "#cmakedefine A\nhipError_t @NAME@;\n");
+}
+
 TEST_CASE("files with no CUDA keep every byte") {
   const Files files = {
       {"plain.cu", "\xEF\xBB\xBF#include <cstdio>\r\nint main() { puts(\"cudaFree \xE9\"); }"},
