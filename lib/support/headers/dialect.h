@@ -13,8 +13,9 @@
 #pragma clang diagnostic ignored "-Wregister"
 #pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
 
-// nvcc includes this unasked, which gives the host isfinite and its kin outside namespace std.
+// nvcc includes these unasked.
 #include <math.h>
+#include <string.h>
 
 #endif
 #endif
