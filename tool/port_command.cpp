@@ -24,6 +24,7 @@ struct PortOptions {
   std::vector<std::string> includeFolders;
   std::vector<std::string> definitions;
   std::string format = "text";
+  std::string warp = "32";
   unsigned jobs = 0;
   TableOptions table;
 };
@@ -45,6 +46,9 @@ PortRequest requestFor(const PortOptions& options) {
   request.output = options.output;
   request.force = options.force;
   request.rocm = options.table.version();
+  if (options.warp != "32" && options.warp != "native")
+    throw Error("--warp: '{}' is not one of 32 and native", options.warp);
+  request.nativeWarps = options.warp == "native";
   request.mappingFiles = options.table.files();
   request.compileDatabase = options.buildFolder;
   request.toolkit = options.toolkit;
@@ -101,6 +105,8 @@ std::function<int()> declarePort(Arguments& arguments) {
   arguments.option("--cuda-path", "DIR", options->toolkit,
                    "Parse against this toolkit, not the built-in declarations");
   options->table.declare(arguments);
+  arguments.option("--warp", "WIDTH", options->warp,
+                   "32 (default) keeps CUDA's warps; native uses the wavefront");
   arguments.option("-j,--jobs", "N", options->jobs, "Parse N files at once (default: all cores)");
   arguments.flag("--no-cache", options->noCache, "Use no stored results (port stores none)");
   arguments.option("--format", "FORMAT", options->format, "The report: text (default) or json");

@@ -84,9 +84,9 @@ PortResult port(const PortRequest& request) {
   result.findings.insert(result.findings.end(), project.findings.begin(), project.findings.end());
   const std::vector<ParsedFacts> parses =
       parseProject(tree, project, table, request, result.findings);
-  const Plan plan =
-      planPort(project, table, parses,
-               {tree.root / supportFolderName, request.destination == Destination::text});
+  const Plan plan = planPort(project, table, parses,
+                             {tree.root / supportFolderName,
+                              request.destination == Destination::text, request.nativeWarps});
 
   const PlannedPort planned{tree, project, plan};
   collect(planned, result);

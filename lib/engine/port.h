@@ -25,6 +25,8 @@ struct PortRequest {
   bool force = false;
 
   Version rocm = oldestRocm;
+  /// Whether a warp is the whole wavefront, and not 32 lanes as in CUDA.
+  bool nativeWarps = false;
   std::vector<fs::path> mappingFiles;
   /// A compile_commands.json or its folder, or empty.
   fs::path compileDatabase;

@@ -22,6 +22,7 @@ void applyAstRules(ParsedUnit& unit) {
   unconstructSharedVariables(unit);
   keepMinMaxOverloads(unit);
   keepHalfComparisons(unit);
+  reportWarpHazards(unit);
 }
 
 unsigned vectorLength(const ParsedUnit& unit, clang::QualType type) {

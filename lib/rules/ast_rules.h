@@ -20,6 +20,7 @@ void keepMinMaxOverloads(ParsedUnit& unit);
 void keepHalfComparisons(ParsedUnit& unit);
 void resolveMergedTypes(ParsedUnit& unit);
 void reportRuntimeDifferences(ParsedUnit& unit);
+void reportWarpHazards(ParsedUnit& unit);
 
 /// The number of components if the type is one of CUDA's vectors, such as float4; otherwise 0.
 unsigned vectorLength(const ParsedUnit& unit, clang::QualType type);

@@ -114,7 +114,7 @@ Plan planPort(const Project& project, const MappingTable& table,
     markVendorBranches(view, proposals);
     resolveNames(tree, view, proposals);
     portGuards(tree, view, proposals);
-    portWarps(tree, view, proposals);
+    portWarps(tree, view, options.nativeWarps, proposals);
     closeUpChevrons(view, proposals);
     wrapSymbolArguments(view, proposals);
     castKernelArguments(view, proposals);

@@ -22,6 +22,7 @@ struct PlanOptions {
   fs::path supportFolder;
   /// Whether to paste their text instead, for a port that is one file with no folder beside it.
   bool pasteSupport = false;
+  bool nativeWarps = false;
 };
 
 Plan planPort(const Project& project, const MappingTable& table,

@@ -2,9 +2,12 @@
 
 namespace hipwright {
 
-void portWarps(const TreeView& tree, FileView& view, Proposals& proposals) {
+void portWarps(const TreeView& tree, FileView& view, bool nativeWarps, Proposals& proposals) {
+  reportUnanalysedWarps(view, proposals);
   portLaunchBounds(tree, view, proposals);
   portCooperativeGroups(tree, view, proposals);
+  if (nativeWarps)
+    return useNativeWarps(tree, view, proposals);
   portCubWarps(view, proposals);
   portHostWarpSize(tree, view, proposals);
 }

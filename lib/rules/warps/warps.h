@@ -8,12 +8,14 @@
 namespace hipwright {
 
 /// Runs after the names are resolved, and before they are renamed.
-void portWarps(const TreeView& tree, FileView& view, Proposals& proposals);
+void portWarps(const TreeView& tree, FileView& view, bool nativeWarps, Proposals& proposals);
 
 void portCooperativeGroups(const TreeView& tree, const FileView& view, Proposals& proposals);
 void portCubWarps(FileView& view, Proposals& proposals);
 void portHostWarpSize(const TreeView& tree, FileView& view, Proposals& proposals);
 void portLaunchBounds(const TreeView& tree, FileView& view, Proposals& proposals);
+void useNativeWarps(const TreeView& tree, FileView& view, Proposals& proposals);
+void reportUnanalysedWarps(const FileView& view, Proposals& proposals);
 
 /// Takes the names at these tokens out of the view.
 void takeNames(FileView& view, const std::set<size_t>& tokens);

@@ -107,6 +107,14 @@ __device__ inline T fromLane(T value, int lane, int width = 32) {
   return byWords(value, [=](int word) { return __shfl(word, lane, width); });
 }
 
+template <class T>
+__device__ inline unsigned long long bitsOf(T value) {
+  const Carried<T> converted = value;
+  unsigned long long bits = 0;
+  __builtin_memcpy(&bits, &converted, sizeof converted);
+  return bits;
+}
+
 // Combines the values of the lanes in `mask`, and gives each of them the result.
 template <class T, class Combine>
 __device__ inline T reduce(unsigned mask, T value, Combine combine) {
@@ -166,9 +174,7 @@ __device__ inline detail::Carried<T> shfl_xor_sync(unsigned, T value, int bits, 
 // Compares bits and not values, as CUDA does: a NaN matches itself.
 template <class T>
 __device__ inline unsigned match_any_sync(unsigned mask, T value) {
-  const detail::Carried<T> converted = value;
-  unsigned long long bits = 0;
-  __builtin_memcpy(&bits, &converted, sizeof converted);
+  const unsigned long long bits = detail::bitsOf(value);
   unsigned peers = 0;
   for (unsigned rest = ballot_sync(mask, 1); rest != 0;) {
     const int first = __builtin_ctz(rest);
