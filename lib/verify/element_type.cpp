@@ -144,8 +144,10 @@ ElementType guessType(std::string_view bytes) {
 }
 
 bool isOrdinary(double value, Precision precision) {
-  const int widestExponent = precision == Precision::Double ? 128 : 40;
-  return value == 0 || (std::isfinite(value) && std::abs(std::ilogb(value)) <= widestExponent);
+  // Read as floats, the integers from -200 million to 700 million all lie outside this range.
+  const double least = precision == Precision::Double ? 0x1p-128 : 0x1p-40;
+  const double most = precision == Precision::Double ? 0x1p128 : 0x1p100;
+  return value == 0 || (std::fabs(value) >= least && std::fabs(value) <= most);
 }
 
 double readFloat(const char* bytes, Precision precision) {

@@ -73,6 +73,7 @@ TEST_CASE("memory with no declared type is guessed at with care") {
   CHECK(agree<Item>(takesAnything, {{7, 1.5f}}, {{7, 1.5000001f}}));
   CHECK_FALSE(agree<Item>(takesAnything, {{1000000, 1.5f}}, {{1000001, 1.5f}}));
   CHECK_FALSE(agree<Item>(takesAnything, {{-1, 1.5f}}, {{-2, 1.5f}}));
+  CHECK(agree<float>(takesAnything, {3e20f, 1e25f}, {3.000001e20f, 1e25f}));
   CHECK_FALSE(agree<float>(takesAnything, {1.1f, 2.2f}, {9.9f, 2.2f}));
   CHECK(agree<double>(takesAnything, {0.1, 0.7, 1e-3}, {0.1, 0.7 + 1e-15, 1e-3}));
 
