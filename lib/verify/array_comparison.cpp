@@ -41,7 +41,11 @@ bool areClose(const char* expected, const char* actual, const ElementType& type,
     return false;
   const double left = readFloat(expected, *type.precision);
   const double right = readFloat(actual, *type.precision);
-  if (type.isGuess && !(isOrdinary(left, *type.precision) && isOrdinary(right, *type.precision)))
+  // A small integer in a structure reads as a tiny float, or as a NaN if it is negative.
+  const auto mayBeInteger = [&](double value) {
+    return !(std::fabs(value) > 1) && !isOrdinary(value, *type.precision);
+  };
+  if (type.isGuess && (mayBeInteger(left) || mayBeInteger(right)))
     return false;
   return tolerance.accepts(left, right, *type.precision);
 }

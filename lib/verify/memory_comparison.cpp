@@ -111,6 +111,9 @@ public:
 
     const auto known = types_.find(nameOf(*pair.expected));
     const ElementType type = known != types_.end() ? known->second : guessType(expected);
+    // Floats that have grown past the ordinary are still floats.
+    if (type.precision)
+      types_.emplace(nameOf(*pair.expected), type);
     PointerTest arePointers;
     if (type.isGuess || (type.size == 8 && !type.precision))
       arePointers = [this](uint64_t left, uint64_t right) {

@@ -150,3 +150,12 @@ TEST_CASE("memory that could not be compared is owned up to") {
   CHECK(compare(expected, skipped).gaps.size() == 1);
   CHECK(compare(expected, skipped).launchesCompared == 0);
 }
+
+TEST_CASE("memory once seen to hold floats still does when they grow huge") {
+  FakeTrace expected, actual;
+  expected.launch("k", takesAnything, {{bytesOf<float>({1.5f})}})
+      .launch("k", takesAnything, {{bytesOf<float>({3e37f})}});
+  actual.launch("k", takesAnything, {{bytesOf<float>({1.5000001f})}})
+      .launch("k", takesAnything, {{bytesOf<float>({3.000001e37f})}});
+  CHECK_FALSE(compare(expected, actual).difference);
+}
