@@ -308,6 +308,7 @@ Translation Emitter::finish() {
     return result_;
   }
   std::vector<std::string> lines;
+  lines.reserve(labels_.size() + operands_.size());
   for (const std::string& label : labels_)
     lines.push_back(fmt::format("__label__ {};", label));
   std::vector<std::string> results;

@@ -59,6 +59,7 @@ bool translateMove(Operation& operation) {
   const Type piece = typeNamed(fmt::format("b{}", unsignedOf(type.bits() / count).bits()));
   if (&pieces == &source) {
     std::vector<std::string> values;
+    values.reserve(count);
     for (const Operand& element : source.elements)
       values.push_back(operation.out.read(element, piece));
     operation.assign(type, call("pack", values));

@@ -11,13 +11,14 @@ using namespace hipwright;
 
 namespace {
 
-void checkMarkedLines(const std::string& text, std::string_view rule, PortRequest request = {}) {
+void checkMarkedLines(const std::string& text, std::string_view rule,
+                      const PortRequest& request = {}) {
   std::vector<std::string> expected;
   unsigned number = 0;
   for (const llvm::StringRef line : llvm::split(text, '\n'))
     if (++number; line.ends_with("// !"))
       expected.push_back(fmt::format("{}:warning:{}", number, rule));
-  CHECK(test::portText(text, "main.cu", std::move(request)).outline() == llvm::join(expected, " "));
+  CHECK(test::portText(text, "main.cu", request).outline() == llvm::join(expected, " "));
 }
 
 } // namespace
