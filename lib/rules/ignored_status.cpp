@@ -42,8 +42,9 @@ bool endsStatement(const LexedFile& file, size_t close) {
 }
 
 bool isInForHead(const LexedFile& file, size_t token) {
-  for (int depth = 0; token-- > 0 && !file[token].is("{") && !file[token].is("}");) {
-    depth += file[token].is(")") - file[token].is("(");
+  int depth = 0;
+  for (size_t at = token; at > 0 && !file[at - 1].is("{") && !file[at - 1].is("}"); --at) {
+    depth += file[at - 1].is(")") - file[at - 1].is("(");
     if (depth < 0)
       return true;
   }

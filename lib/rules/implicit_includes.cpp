@@ -4,6 +4,7 @@
 #include "support/support_headers.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -32,11 +33,10 @@ Edit insertionAtTop(const LexedFile& file, std::string_view lines, int order) {
   const size_t first = firstOwnToken(file);
   unsigned at = file[first].offset;
   if (file[first].directive < 0) {
-    const auto comments = file.comments();
-    for (auto comment = comments.rbegin(); comment != comments.rend(); ++comment)
-      if (comment->end <= at && text.lineNumber(comment->end) + 1 >= text.lineNumber(at) &&
-          isBlank(text.slice(comment->end, at)))
-        at = comment->begin;
+    for (const ByteRange& comment : llvm::reverse(file.comments()))
+      if (comment.end <= at && text.lineNumber(comment.end) + 1 >= text.lineNumber(at) &&
+          isBlank(text.slice(comment.end, at)))
+        at = comment.begin;
   }
   if (first > 0 && (file[first].directive < 0 || !isBlank(text.slice(text.lineStart(at), at))))
     return insertionAfter(file, *file.directiveOf(first - 1), lines, order);

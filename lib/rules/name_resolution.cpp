@@ -101,7 +101,7 @@ private:
     const Token& before = file_.neighbour(token, -1);
     if (before.is(".") || before.is("->") || before.is("##") || file_.neighbour(token, 1).is("##"))
       return std::nullopt;
-    const std::string name = qualifiedName(token);
+    std::string name = qualifiedName(token);
     const std::string_view root = std::string_view(name).substr(0, name.find(':'));
     if (!before.is("::") && isInUserScope(token))
       return std::nullopt;
