@@ -121,7 +121,8 @@ private:
         if ((include->name == hipRuntimeHeader && isForHip) ||
             (!file.isConditional(token) && bringsRuntime(*include, target, visited)))
           return &*include;
-        if (!target.files.empty())
+        if (!target.files.empty() &&
+            include->name.find(supportFolderName) == std::string_view::npos)
           break;
       }
       token = directive->tokens.end;
@@ -163,9 +164,11 @@ private:
         lines += fmt::format(
             "#include \"{}\"\n",
             (support_.folder / name).lexically_relative(root.path.parent_path()).string());
+    // A header of the project's that brings the runtime may need the support headers itself.
     const Directive* after = runtime ? &root.lexed.directives()[runtime->directive] : nullptr;
-    const bool follows = after && !root.lexed.isConditional(after->tokens.begin) &&
-                         runtime->name.find("runtime") != std::string_view::npos;
+    const bool follows =
+        after && !root.lexed.isConditional(after->tokens.begin) &&
+        tree_.project.includes[root.id][runtime - root.lexed.includes().data()].files.empty();
     proposals_.push_back({"support-include",
                           {unit.file, 0},
                           {follows ? insertionAfter(root.lexed, *after, lines, -1)

@@ -123,7 +123,7 @@ TEST_CASE("the release selects the rows") {
   CHECK(rocm70.find("cuMemcpyHtoD")->status == MappingStatus::same);
 }
 
-TEST_CASE("--rocm takes 6.4 and 7.x") {
+TEST_CASE("the --rocm option takes 6.4 and 7.x") {
   CHECK(parseRocmOption("6.4.3") == Version{6, 4});
   CHECK(parseRocmOption("7") == Version{7, 0});
   CHECK(parseRocmOption("7.x") == Version{7, 0});

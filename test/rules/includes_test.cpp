@@ -121,6 +121,15 @@ TEST_CASE("a header is read through its includer, whatever it is called") {
   CHECK(ported.files.at("methods.def") == "int f() { return cudaFree + hipSuccess; }\n");
 }
 
+TEST_CASE("support headers go ahead of a project header that brings the runtime") {
+  const Ported ported =
+      portFiles({{"main.cu", "#include \"cuda_runtime_and_more.h\"\n"},
+                 {"cuda_runtime_and_more.h",
+                  "#include <cuda.h>\n__device__ int n() { return warpSize; }\n"}});
+  CHECK(ported.files.at("main.cu") ==
+        "#include \"hipwright-support/warp.h\"\n#include \"cuda_runtime_and_more.h\"\n");
+}
+
 TEST_CASE("support headers are written once, and included by what is compiled") {
   const Ported ported =
       portFiles({{"src/main.cu", "#define T int\n#include \"lane.cuh\"\n"},
