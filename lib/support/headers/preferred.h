@@ -1,6 +1,6 @@
-// HIP defines functions that CUDA leaves to the program, such as the operators of float2. One of the
-// program's that is marked HIPWRIGHT_PREFERRED can stand beside HIP's, and wins where the two tie.
-// Written by hipwright (MIT licence).
+// HIP defines functions that CUDA leaves to the program, such as the operators of float2. One of
+// the program's that is marked HIPWRIGHT_PREFERRED can stand beside HIP's, and wins where the two
+// tie. Written by hipwright (MIT licence).
 #ifndef HIPWRIGHT_SUPPORT_PREFERRED_H
 #define HIPWRIGHT_SUPPORT_PREFERRED_H
 
