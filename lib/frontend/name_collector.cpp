@@ -187,7 +187,10 @@ private:
     const QualType type = argument.IgnoreUnlessSpelledInSource()->getType();
     if (type.isNull() || type->isDependentType())
       return "";
-    return type.getCanonicalType().getUnqualifiedType().getAsString(unit.ast().getPrintingPolicy());
+    // An array's `const` is its elements', and must outlast the removal of qualifiers.
+    const QualType passed = type->isArrayType() ? unit.ast().getArrayDecayedType(type) : type;
+    return passed.getCanonicalType().getUnqualifiedType().getAsString(
+        unit.ast().getPrintingPolicy());
   }
 
   /// The types of each call's arguments, by its callee.

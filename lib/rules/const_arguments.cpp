@@ -38,7 +38,8 @@ void castConstArguments(const FileView& view, Proposals& proposals) {
     Proposal proposal{"const-argument", view.locate(name.token)};
     if (view.lexed[argument.begin].is("const"))
       continue; // A declaration.
-    if (type.empty() || type.find("const") != std::string::npos) {
+    const bool isCast = view.lexed.spelling(argument).starts_with(fmt::format("({})(", cast->type));
+    if (!isCast && (type.empty() || type.find("const") != std::string::npos)) {
       const ByteRange bytes = view.lexed.bytes(argument);
       proposal.fix = wrapping(bytes.begin, bytes.end, fmt::format("({})(", cast->type), ")");
     }
