@@ -59,6 +59,8 @@ unpack_rocm() {
 }
 
 set_up_rocm() {
+  # Clang needs its offload tools to make objects for AMD GPUs.
+  if is_debian_12; then install_packages clang-tools-22; fi
   has_rocm && return
   is_debian_12 || die "ROCm was not found. Install ROCm 6.4 or later with its HIP libraries" \
     "(AMD's package rocm-hip-sdk), or set ROCM_PATH."
