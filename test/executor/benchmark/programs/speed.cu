@@ -64,15 +64,18 @@ void compare(const char* name, int count, int runs, Kernel kernel, Loop loop) {
     b[index] = scramble(~index) % 8;
   }
   double kernelCpu = 1e9, kernelWall = 1e9, loopCpu = 1e9;
-  for (int run = 0; run < runs; ++run) {
+  // Launches follow one another, so that a second thread's core is not woken from idle for each.
+  for (int run = 0; run < 3 * runs; ++run) {
     const double wall = now(CLOCK_MONOTONIC), start = now(CLOCK_PROCESS_CPUTIME_ID);
     kernel(a, b, actual);
     finishLaunch();
-    const double middle = now(CLOCK_PROCESS_CPUTIME_ID);
+    kernelCpu = std::min(kernelCpu, now(CLOCK_PROCESS_CPUTIME_ID) - start);
     kernelWall = std::min(kernelWall, now(CLOCK_MONOTONIC) - wall);
+  }
+  for (int run = 0; run < runs; ++run) {
+    const double start = now(CLOCK_PROCESS_CPUTIME_ID);
     loop(a, b, expected);
-    kernelCpu = std::min(kernelCpu, middle - start);
-    loopCpu = std::min(loopCpu, now(CLOCK_PROCESS_CPUTIME_ID) - middle);
+    loopCpu = std::min(loopCpu, now(CLOCK_PROCESS_CPUTIME_ID) - start);
   }
   CHECK(std::equal(actual, actual + count, expected));
   printf("%s %g %g %g\n", name, kernelCpu, kernelWall, loopCpu);
