@@ -4,8 +4,8 @@ set_source_files_properties(invocation.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # Stored preludes are named after the code that makes them, so all programs of a build share them.
 set(hashes "")
-foreach(source prelude.h prelude_builder.cpp invocation.cpp parser_files.cpp stamp.h
-    ../core/archive.h ../lex/raw_tokens.cpp ../lex/lexed_file.cpp)
+foreach(source prelude.h prelude_builder.cpp prelude_source.cpp invocation.cpp parser_files.cpp
+    stamp.h ../core/archive.h ../lex/raw_tokens.cpp ../lex/lexed_file.cpp)
   file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${source} hash)
   string(APPEND hashes ${hash})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})

@@ -5,6 +5,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclBase.h>
+#include <clang/AST/DeclGroup.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 
@@ -52,8 +53,15 @@ public:
     return !run_.unit.isInProject(function->getLocation());
   }
 
-  void HandleTranslationUnit(clang::ASTContext& ast) override {
-    run_.unit.setAst(ast);
+  void Initialize(clang::ASTContext& ast) override { run_.unit.setAst(ast); }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef /*declarations*/) override {
+    return !run_.guard || run_.guard->mayStand();
+  }
+
+  void HandleInterestingDecl(clang::DeclGroupRef /*precompiled*/) override {}
+
+  void HandleTranslationUnit(clang::ASTContext& /*ast*/) override {
     if (run_.guard && !run_.guard->parseStands())
       return;
     collectNames(run_.unit);

@@ -1,5 +1,5 @@
 #include "frontend/parser_state.h"
-#include "frontend/project_visitor.h"
+#include "frontend/project_traversal.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -31,9 +31,9 @@ bool isGlobal(const NamedDecl& declaration) {
          !isa<ParmVarDecl>(declaration) && !declaration.isTemplateParameter();
 }
 
-class NameCollector : public ProjectVisitor {
+class NameCollector : public ProjectTraversal {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using ProjectTraversal::ProjectTraversal;
 
   bool VisitNamedDecl(NamedDecl* declaration) override {
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration) || isa<UsingDecl>(declaration))
@@ -85,7 +85,7 @@ public:
   bool TraverseConstructorInitializer(CXXCtorInitializer* initializer) override {
     if (initializer->isWritten())
       record(initializer->getMemberLocation(), initializer->getAnyMember());
-    return ProjectVisitor::TraverseConstructorInitializer(initializer);
+    return ProjectTraversal::TraverseConstructorInitializer(initializer);
   }
 
   bool VisitTypeLoc(TypeLoc type) override {
@@ -106,7 +106,7 @@ public:
   bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc qualifier) override {
     if (const NamespaceAndPrefixLoc space = qualifier.getAsNamespaceAndPrefix())
       record(qualifier.getLocalBeginLoc(), space.Namespace);
-    return ProjectVisitor::TraverseNestedNameSpecifierLoc(qualifier);
+    return ProjectTraversal::TraverseNestedNameSpecifierLoc(qualifier);
   }
 
   bool VisitUsingDirectiveDecl(UsingDirectiveDecl* directive) override {

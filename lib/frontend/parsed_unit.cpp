@@ -98,8 +98,7 @@ ParsedUnit::Origin ParsedUnit::originOf(SourceLocation fileLocation) const {
   if (!entry)
     return known->second;
 
-  std::error_code ignored;
-  const fs::path path = fs::weakly_canonical(entry->getName().str(), ignored);
+  const fs::path path = state_.files->look(entry->getName()).realPath;
   if (const SourceFile* source = state_.project.sources.find(path))
     known->second.file = source->id;
   else
@@ -154,12 +153,20 @@ bool ParsedUnit::isSpelledLikeCuda(std::string_view name) const {
   return state_.spellings.contains(name);
 }
 
-std::vector<clang::Decl*> ParsedUnit::projectDeclarations() const {
-  std::vector<clang::Decl*> declarations;
+std::span<clang::Decl* const> ParsedUnit::projectDeclarations() {
+  if (declarations_)
+    return *declarations_;
+  declarations_.emplace();
   for (clang::Decl* declaration : ast_->getTranslationUnitDecl()->noload_decls())
-    if (isInProject(declaration->getLocation()))
-      declarations.push_back(declaration);
-  return declarations;
+    if (!declaration->isFromASTFile() && isInProject(declaration->getLocation()))
+      declarations_->push_back(declaration);
+  return *declarations_;
+}
+
+std::span<const ProjectNode> ParsedUnit::projectNodes() {
+  if (!nodes_)
+    nodes_ = listProjectNodes(*this);
+  return *nodes_;
 }
 
 } // namespace hipwright

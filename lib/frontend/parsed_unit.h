@@ -2,10 +2,12 @@
 #pragma once
 
 #include "frontend/facts.h"
+#include "frontend/project_nodes.h"
 #include "project/project.h"
 
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace clang {
 class ASTContext;
@@ -34,6 +36,9 @@ struct Complaint {
   std::vector<clang::SourceRange> ranges;
   std::string text;
 };
+
+/// Whether the built-in declarations gave it this annotation: "device", "shared".
+bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation);
 
 class ParsedUnit {
 public:
@@ -69,7 +74,9 @@ public:
   bool isSpelledLikeCuda(std::string_view name) const;
 
   /// The outermost declarations that the project's own files hold.
-  std::vector<clang::Decl*> projectDeclarations() const;
+  std::span<clang::Decl* const> projectDeclarations();
+  /// Those, and all that is inside them.
+  std::span<const ProjectNode> projectNodes();
 
   void propose(Proposal proposal) { facts_.proposals.push_back(std::move(proposal)); }
 
@@ -86,6 +93,8 @@ private:
   const clang::SourceManager* sources_ = nullptr;
   clang::ASTContext* ast_ = nullptr;
   std::vector<Complaint> complaints_;
+  std::optional<std::vector<clang::Decl*>> declarations_;
+  std::optional<std::vector<ProjectNode>> nodes_;
   mutable llvm::DenseMap<clang::FileID, Origin> origins_;
 };
 

@@ -6,9 +6,9 @@
 #include <clang/Lex/MacroInfo.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Serialization/ASTWriter.h>
 #include <fmt/core.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
 #include <algorithm>
@@ -18,26 +18,6 @@ namespace {
 
 using clang::SourceLocation;
 using llvm::StringRef;
-
-// C's come first, as where two headers can declare a name, it counts as the first one's.
-// Left out are <assert.h>, which is read anew each time, and those whose operators or short macros
-// would touch too many units that do not include them: <complex>, <valarray>, <signal.h>.
-constexpr std::string_view commonHeaders =
-    "stddef.h stdio.h stdlib.h string.h math.h stdint.h limits.h float.h time.h ctype.h errno.h "
-    "stdarg.h inttypes.h memory.h sys/types.h sys/time.h sys/stat.h unistd.h fcntl.h cstddef "
-    "cstdio cstdlib cstring cmath cstdint climits cfloat ctime cctype cerrno cstdarg cinttypes "
-    "type_traits utility new limits exception typeinfo initializer_list string stdexcept iostream "
-    "vector algorithm chrono fstream sstream iomanip iterator memory functional numeric tuple "
-    "array "
-    "map set unordered_map unordered_set list deque queue stack random atomic thread mutex "
-    "condition_variable optional string_view bitset";
-
-std::string includeAll() {
-  std::string text;
-  for (const StringRef name : llvm::split(commonHeaders, ' '))
-    text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", name.str());
-  return text;
-}
 
 template <typename Item>
 void sortUnique(std::vector<Item>& items) {
@@ -162,6 +142,25 @@ private:
   bool sawError_ = false;
 };
 
+class PreludeWriter : public clang::PCHGenerator {
+public:
+  using PCHGenerator::PCHGenerator;
+
+  void InitializeSema(clang::Sema& sema) override {
+    sema_ = &sema;
+    PCHGenerator::InitializeSema(sema);
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& ast) override {
+    // Each unit would load all of these, to look for CUDA's errors in bodies that were skipped.
+    sema_->DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(ast);
+  }
+
+private:
+  clang::Sema* sema_ = nullptr;
+};
+
 class PrecompileAction : public clang::ASTFrontendAction {
 public:
   PrecompileAction(ParserFiles& files, PreludeContents& contents, PreludeBasis& basis)
@@ -178,10 +177,10 @@ public:
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<Indexer>(compiler.getSourceManager(), files_, contents_, basis_.searches));
     // Like any consumer that does not say otherwise, it has every function's body skipped.
-    return std::make_unique<clang::PCHGenerator>(
-        compiler.getPreprocessor(), compiler.getModuleCache(), "", "", buffer_,
-        compiler.getCodeGenOpts(), compiler.getFrontendOpts().ModuleFileExtensions,
-        /*AllowASTWithErrors=*/true);
+    return std::make_unique<PreludeWriter>(compiler.getPreprocessor(), compiler.getModuleCache(),
+                                           "", "", buffer_, compiler.getCodeGenOpts(),
+                                           compiler.getFrontendOpts().ModuleFileExtensions,
+                                           /*AllowASTWithErrors=*/true);
   }
 
 private:
@@ -192,13 +191,6 @@ private:
 };
 
 } // namespace
-
-std::pair<std::string_view, std::string_view> preludeSource(bool isWide) {
-  static const std::string wide = includeAll();
-  if (isWide)
-    return {"wide.prelude", wide};
-  return {"narrow.prelude", ""};
-}
 
 std::uint64_t mentionOf(std::string_view identifier) {
   return llvm::xxh3_64bits(StringRef(identifier)) << std::numeric_limits<HeaderNumber>::digits;

@@ -1,6 +1,6 @@
 #include "frontend/prelude_guard.h"
 
-#include "frontend/project_visitor.h"
+#include "frontend/project_traversal.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -189,10 +189,10 @@ private:
   Inclusions& inclusions_;
 };
 
-class NameChecker : public ProjectVisitor {
+class NameChecker : public ProjectTraversal {
 public:
   NameChecker(ParsedUnit& parsed, Inclusions& inclusions)
-      : ProjectVisitor(parsed), inclusions_(inclusions) {}
+      : ProjectTraversal(parsed), inclusions_(inclusions) {}
 
   /// A function that repeats a foreign one takes on its attributes. A typedef takes nothing.
   bool VisitNamedDecl(NamedDecl* declaration) override {
@@ -267,15 +267,25 @@ public:
       : inclusions(prelude, files, unit), unit_(unit) {}
 
   void checkAst() {
-    const std::vector<Decl*> outermost = unit_.projectDeclarations();
+    const std::span<Decl* const> outermost = unit_.projectDeclarations();
     for (const SourceLocation directive : inclusions.directives())
       inclusions.spoilIf(liesInside(directive, outermost));
-    for (const SourceLocation error : errors)
-      if (!inclusions.isSpoiled())
-        inclusions.spoilIf(inclusions.isForeign(error) || hasForeignName(error) ||
-                           hasForeignName(unit_.sources().getExpansionLoc(error)));
+    // What the unit went on to include or to use may bear on the errors that were checked early.
+    errorsChecked_ = 0;
+    linesChecked_.clear();
+    checkNewErrors();
     if (!inclusions.isSpoiled())
       NameChecker(unit_, inclusions).visitProject();
+  }
+
+  void checkNewErrors() {
+    usesStd_.reset();
+    while (errorsChecked_ < errors.size() && !inclusions.isSpoiled()) {
+      const SourceLocation error = errors[errorsChecked_++];
+      inclusions.spoilIf(inclusions.isForeign(error) || isInPreludeSource(error) ||
+                         hasForeignName(error) ||
+                         hasForeignName(unit_.sources().getExpansionLoc(error)));
+    }
   }
 
   Inclusions inclusions;
@@ -292,6 +302,13 @@ private:
     const auto* linkage = dyn_cast<LinkageSpecDecl>(after[-1]);
     return !linkage ||
            liesInside(directive, std::vector<Decl*>(linkage->decls_begin(), linkage->decls_end()));
+  }
+
+  /// That is where a note points if the unit clashes with one of the prelude's instances.
+  bool isInPreludeSource(SourceLocation error) const {
+    const SourceManager& sources = unit_.sources();
+    return error.isValid() &&
+           sources.getFilename(sources.getExpansionLoc(error)).ends_with(preludeSource(true).first);
   }
 
   /// What an error dropped is not in the AST, so each word of its line is looked up.
@@ -341,6 +358,7 @@ private:
   }
 
   ParsedUnit& unit_;
+  size_t errorsChecked_ = 0;
   std::set<Location> linesChecked_;
   std::optional<bool> usesStd_;
 };
@@ -356,6 +374,11 @@ void PreludeGuard::watch(clang::Preprocessor& preprocessor) {
 
 void PreludeGuard::noteError(clang::SourceLocation at) {
   state_->errors.push_back(at);
+}
+
+bool PreludeGuard::mayStand() {
+  state_->checkNewErrors();
+  return !state_->inclusions.isSpoiled();
 }
 
 bool PreludeGuard::parseStands() {

@@ -20,6 +20,8 @@ public:
   void watch(clang::Preprocessor& preprocessor);
   /// Takes the place of an error, or of one of its notes.
   void noteError(clang::SourceLocation at);
+  /// Between declarations: false if the parse is lost already, and need not go on.
+  bool mayStand();
   /// Once the AST is complete: whether the unit would have parsed the same without the prelude.
   bool parseStands();
 

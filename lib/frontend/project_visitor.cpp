@@ -1,47 +1,77 @@
 #include "frontend/project_visitor.h"
 
-#include <clang/AST/Attr.h>
-#include <clang/AST/ExprCXX.h>
-#include <llvm/Support/SaveAndRestore.h>
+// For the definition of every class of node.
+#include <clang/AST/DeclVisitor.h>
+#include <clang/AST/StmtVisitor.h>
 
 namespace hipwright {
+
+using namespace clang;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 namespace {
 
-/// A toolkit's headers spell `__device__` as Clang's attribute, the built-in ones as an annotation.
-template <typename Attribute>
-bool isWritten(const clang::FunctionDecl& function, llvm::StringRef annotation) {
-  const auto* attribute = function.getAttr<Attribute>();
-  return (attribute && !attribute->isImplicit()) || isAnnotated(function, annotation);
+bool show(ProjectVisitor& visitor, Decl* node) {
+  return visitor.VisitDecl(node);
+}
+
+bool show(ProjectVisitor& visitor, Stmt* node) {
+  return visitor.VisitStmt(node);
+}
+
+#define SHOW(Class, Base)                                                                          \
+  bool show(ProjectVisitor& visitor, Class* node) {                                                \
+    return show(visitor, static_cast<Base*>(node)) && visitor.Visit##Class(node);                  \
+  }
+#define DECL(Kind, Base) SHOW(Kind##Decl, Base)
+#include <clang/AST/DeclNodes.inc>
+#define STMT(Class, Base) SHOW(Class, Base)
+#include <clang/AST/StmtNodes.inc>
+
+bool showDeclaration(ProjectVisitor& visitor, const ProjectNode& node) {
+  switch (node.kind) {
+#define ABSTRACT_DECL(Declaration)
+#define DECL(Kind, Base)                                                                           \
+  case Decl::Kind:                                                                                 \
+    return show(visitor, static_cast<Kind##Decl*>(node.declaration));
+#include <clang/AST/DeclNodes.inc>
+  default:
+    return true;
+  }
+}
+
+bool showStatement(ProjectVisitor& visitor, const ProjectNode& node) {
+  switch (node.kind) {
+#define ABSTRACT_STMT(Statement)
+#define STMT(Type, Base)                                                                           \
+  case Stmt::Type##Class:                                                                          \
+    return show(visitor, static_cast<Type*>(node.statement));
+#include <clang/AST/StmtNodes.inc>
+  default:
+    return true;
+  }
 }
 
 } // namespace
 
-bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation) {
-  return llvm::any_of(declaration.specific_attrs<clang::AnnotateAttr>(),
-                      [&](const auto* given) { return given->getAnnotation() == annotation; });
-}
+#define IGNORE(Class)                                                                              \
+  bool ProjectVisitor::Visit##Class(Class*) {                                                      \
+    return true;                                                                                   \
+  }
+#define DECL(Kind, Base) IGNORE(Kind##Decl)
+#include <clang/AST/DeclNodes.inc>
+#define STMT(Class, Base) IGNORE(Class)
+#include <clang/AST/StmtNodes.inc>
+// NOLINTEND(bugprone-macro-parentheses)
 
-bool ProjectVisitor::traverseIn(const clang::FunctionDecl& entered,
-                                llvm::function_ref<bool()> traverse) {
-  // A lambda or a local class with no mark runs where the function around it does.
-  Side side = side_;
-  if (entered.hasAttr<clang::CUDAGlobalAttr>() ||
-      isWritten<clang::CUDADeviceAttr>(entered, "device"))
-    side = isWritten<clang::CUDAHostAttr>(entered, "host") ? Side::both : Side::device;
-  const llvm::SaveAndRestore inFunction(function_, &entered);
-  const llvm::SaveAndRestore onSide(side_, side);
-  return traverse();
-}
+ProjectVisitor::~ProjectVisitor() = default;
 
-bool ProjectVisitor::TraverseDecl(clang::Decl* declaration) {
-  const auto traverse = [&] { return DynamicRecursiveASTVisitorBase::TraverseDecl(declaration); };
-  const auto* entered = llvm::dyn_cast_or_null<clang::FunctionDecl>(declaration);
-  return entered ? traverseIn(*entered, traverse) : traverse();
-}
-
-bool ProjectVisitor::TraverseLambdaExpr(clang::LambdaExpr* lambda) {
-  return traverseIn(*lambda->getCallOperator(),
-                    [&] { return DynamicRecursiveASTVisitorBase::TraverseLambdaExpr(lambda); });
+void ProjectVisitor::visitProject() {
+  for (const ProjectNode& node : unit.projectNodes()) {
+    enclosure = node.enclosure;
+    if (!(node.declaration ? showDeclaration(*this, node) : showStatement(*this, node)))
+      return;
+  }
 }
 
 } // namespace hipwright

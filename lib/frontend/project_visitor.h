@@ -2,42 +2,35 @@
 
 #include "frontend/parsed_unit.h"
 
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+
+namespace clang {
+#define DECL(Kind, Base) class Kind##Decl;
+#include <clang/AST/DeclNodes.inc>
+#define STMT(Class, Base) class Class;
+#include <clang/AST/StmtNodes.inc>
+} // namespace clang
 
 namespace hipwright {
 
-/// Whether the built-in declarations gave it this annotation: "device", "shared".
-bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation);
-
-/// Visits what the project's own files declare, templates as written and as instantiated.
-class ProjectVisitor : public clang::DynamicRecursiveASTVisitor {
+/// Is shown each of ParsedUnit::projectNodes(), as Clang's visitors are: first as its most general
+/// class, and last as its own. Returning false ends the visit.
+class ProjectVisitor : public ProjectCursor {
 public:
-  explicit ProjectVisitor(ParsedUnit& parsed) : unit(parsed) {
-    ShouldVisitTemplateInstantiations = true;
-  }
+  using ProjectCursor::ProjectCursor;
+  virtual ~ProjectVisitor();
 
-  void visitProject() {
-    for (clang::Decl* declaration : unit.projectDeclarations())
-      TraverseDecl(declaration);
-  }
+  void visitProject();
 
-  bool TraverseDecl(clang::Decl* declaration) override;
-  bool TraverseLambdaExpr(clang::LambdaExpr* lambda) override;
-
-protected:
-  /// The function being visited, if any.
-  const clang::FunctionDecl* function() const { return function_; }
-  bool runsOnDevice() const { return side_ != Side::host; }
-  bool runsOnHost() const { return side_ != Side::device; }
-
-  ParsedUnit& unit;
-
-private:
-  enum class Side { host, device, both };
-  bool traverseIn(const clang::FunctionDecl& entered, llvm::function_ref<bool()> traverse);
-
-  const clang::FunctionDecl* function_ = nullptr;
-  Side side_ = Side::host;
+  // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses): named as Clang's are.
+  virtual bool VisitDecl(clang::Decl* /*declaration*/) { return true; }
+  virtual bool VisitStmt(clang::Stmt* /*statement*/) { return true; }
+#define DECL(Kind, Base) virtual bool Visit##Kind##Decl(clang::Kind##Decl*);
+#include <clang/AST/DeclNodes.inc>
+#define STMT(Class, Base) virtual bool Visit##Class(clang::Class*);
+#include <clang/AST/StmtNodes.inc>
+  // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
 };
 
 } // namespace hipwright

@@ -1,4 +1,5 @@
 // Uses of the runtime that compile on AMD and mean something else there, or cannot work at all.
+#include "frontend/project_traversal.h"
 #include "lex/syntax.h"
 #include "rules/ast_rules.h"
 #include "rules/rules.h"
@@ -17,9 +18,9 @@ bool readsLastError(const Mapping* row) {
 }
 
 /// Before ROCm 7 a call that succeeds clears the last error. Calls are taken in the order written.
-class LastErrorVisitor : public ProjectVisitor {
+class LastErrorVisitor : public ProjectTraversal {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using ProjectTraversal::ProjectTraversal;
 
   bool VisitFunctionDecl(FunctionDecl* /*entered*/) override {
     state_ = State::untouched;

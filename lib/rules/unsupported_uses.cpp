@@ -1,4 +1,5 @@
 // Uses of names that HIP has, in ways that its definitions do not allow.
+#include "frontend/project_traversal.h"
 #include "rules/ast_rules.h"
 
 #include <clang/AST/ASTContext.h>
@@ -11,29 +12,29 @@ namespace {
 
 using namespace clang;
 
-class Visitor : public ProjectVisitor {
+class Visitor : public ProjectTraversal {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using ProjectTraversal::ProjectTraversal;
 
   bool TraverseVarDecl(VarDecl* variable) override {
     hasConstants_ |= isAnnotated(*variable, "constant") || variable->hasAttr<CUDAConstantAttr>();
     const llvm::SaveAndRestore constant(inConstant_, variable->isConstexpr());
-    return ProjectVisitor::TraverseVarDecl(variable);
+    return ProjectTraversal::TraverseVarDecl(variable);
   }
 
   bool TraverseStaticAssertDecl(StaticAssertDecl* assertion) override {
     const llvm::SaveAndRestore constant(inConstant_, true);
-    return ProjectVisitor::TraverseStaticAssertDecl(assertion);
+    return ProjectTraversal::TraverseStaticAssertDecl(assertion);
   }
 
   bool TraverseUnaryExprOrTypeTraitExpr(UnaryExprOrTypeTraitExpr* size) override {
     const llvm::SaveAndRestore constant(inConstant_, false);
-    return ProjectVisitor::TraverseUnaryExprOrTypeTraitExpr(size);
+    return ProjectTraversal::TraverseUnaryExprOrTypeTraitExpr(size);
   }
 
   bool TraverseDecltypeTypeLoc(DecltypeTypeLoc type, bool qualifier) override {
     const llvm::SaveAndRestore constant(inConstant_, false);
-    return ProjectVisitor::TraverseDecltypeTypeLoc(type, qualifier);
+    return ProjectTraversal::TraverseDecltypeTypeLoc(type, qualifier);
   }
 
   bool VisitDecompositionDecl(DecompositionDecl* binding) override {

@@ -105,6 +105,31 @@ TEST_CASE("a standard header that the unit does not include changes nothing") {
   CHECK(preludeFor(text) == "narrow");
 }
 
+TEST_CASE("a toolkit header that the unit does not include changes nothing") {
+  CHECK(preludeFor("#include <cuda.h>\nvoid f(CUdeviceptr p) { cuMemFree(p); }") == "wide");
+  CHECK(preludeFor("typedef int CUresult; CUresult f() { return cudaFree(0); }") == "narrow");
+  CHECK(preludeFor("#ifdef CUDA_VERSION\nvoid f() { cudaFree(0); }\n#endif") == "narrow");
+  CHECK(preludeFor("void f(CUdeviceptr p) { cuMemFree(p); }") == "narrow");
+  const char* const host = GENERATE("struct float2 { float x, y; }; float2 cudaOwn;",
+                                    "int cudaFree(bool); int f(int* p) { return cudaFree(p); }",
+                                    "void f(void* p) { cudaFree(p); }");
+  CAPTURE(host);
+  CHECK(preludeFor(Files{{"main.cpp", host}}) == "none");
+}
+
+TEST_CASE("a project's own cuda.h is read, and keeps the wide prelude") {
+  const Files files{{"inc/cuda.h", "int cudaOwn;\n"},
+                    {"main.cu", "#include <cuda.h>\nint f() { return cudaSetDevice(cudaOwn); }\n"}};
+  CHECK(preludeFor(files, {"-Iinc"}) == "wide");
+}
+
+TEST_CASE("the prelude's instances do not stand in for a header or a specialization") {
+  CHECK(preludeFor("void f() { std::vector<float> v; cudaFree(v.data()); }") == "narrow");
+  CHECK(preludeFor("#include <vector>\n"
+                   "template <> struct std::vector<int> { void cudaFree(); };\n"
+                   "void f(std::vector<int> v) { v.cudaFree(); }") == "narrow");
+}
+
 TEST_CASE("a macro that is defined ahead of an include reaches the header") {
   CHECK(preludeFor("#define getpid cudaOwn\n#include <unistd.h>\nint f() { return cudaOwn(); }") ==
         "narrow");

@@ -2,6 +2,7 @@
 
 #include "rules/ast_rules.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 
