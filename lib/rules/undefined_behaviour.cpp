@@ -5,6 +5,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 #include <fmt/core.h>
 
 namespace hipwright {
@@ -12,8 +13,29 @@ namespace {
 
 using namespace clang;
 
-/// Only the plain cases: a loop or a switch at the end may well be meant never to finish.
+bool breaksOut(const Stmt* statement) {
+  return statement &&
+         !isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt, Expr>(statement) &&
+         (isa<BreakStmt>(statement) || llvm::any_of(statement->children(), breaksOut));
+}
+
+bool hasCaseForEveryValue(const SwitchStmt& choice) {
+  for (const SwitchCase* label = choice.getSwitchCaseList(); label;
+       label = label->getNextSwitchCase())
+    if (isa<DefaultStmt>(label))
+      return true;
+  return choice.isAllEnumCasesCovered();
+}
+
+/// Only the plain cases: a loop at the end may well be meant never to finish.
 bool plainlyRunsOn(const Stmt* statement) {
+  if (const auto* choice = dyn_cast<SwitchStmt>(statement)) {
+    const auto* cases = dyn_cast<CompoundStmt>(choice->getBody());
+    return !hasCaseForEveryValue(*choice) || breaksOut(choice->getBody()) ||
+           (cases && !cases->body_empty() && plainlyRunsOn(cases->body_back()));
+  }
+  if (const auto* label = dyn_cast<SwitchCase>(statement))
+    return plainlyRunsOn(label->getSubStmt());
   if (const auto* block = dyn_cast<CompoundStmt>(statement))
     return llvm::all_of(block->body(), plainlyRunsOn);
   // An instance of a template keeps only the branch that `if constexpr` chose.
@@ -29,7 +51,7 @@ bool plainlyRunsOn(const Stmt* statement) {
     return !isa<IntegerLiteral, CXXBoolLiteralExpr>(loop->getCond()->IgnoreParenImpCasts());
   if (const auto* label = dyn_cast<LabelStmt>(statement))
     return plainlyRunsOn(label->getSubStmt());
-  return !isa<ReturnStmt, GotoStmt, SwitchStmt>(statement);
+  return !isa<ReturnStmt, GotoStmt>(statement);
 }
 
 class Visitor : public ProjectVisitor {
@@ -106,11 +128,13 @@ private:
   /// An #if or an error may hide the return from the parse.
   bool isWhollyParsed(Span body) const {
     const LexedFile& file = unit.file(body.file).lexed;
-    for (size_t token = file.tokenAt(body.begin).value_or(0);
-         token < file.tokens().size() && file[token].offset < body.end; ++token)
-      if (const Directive* directive = file.directiveOf(token);
-          directive && directive->isCondition())
+    const size_t first = file.tokenAt(body.begin).value_or(0);
+    size_t token = first;
+    for (; token < file.tokens().size() && file[token].offset < body.end; ++token)
+      if (file[token].is("return") && file[token].branch != file[first].branch)
         return false;
+    if (file[token - 1].branch != file[first].branch)
+      return false;
     return llvm::none_of(unit.complaints(), [&](const Complaint& complaint) {
       const auto at = complaint.isError ? unit.fileLocation(complaint.at) : std::nullopt;
       return at && at->file == body.file && ByteRange{body.begin, body.end}.contains(at->offset);

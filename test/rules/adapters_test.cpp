@@ -4,6 +4,7 @@
 #include "support/support_headers.h"
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fmt/core.h>
 
@@ -126,11 +127,28 @@ TEST_CASE("a return is added only where a device function plainly lacks one") {
 __device__ int both(int x) { if (x) return 1; else return 2; }
 __device__ int forever(int x) { while (true) if (x++) return x; }
 __device__ int chosen(int x) { switch (x) { default: return 1; } }
+enum Side { left, right };
+__device__ int all(Side s) { switch (s) { case left: return 1; case right: return 2; } }
+__device__ int inner(int x) { switch (x) { default: for (;;) break; return 1; } }
+__device__ int hidden(int x) {
+#ifdef OPTION
+  return x;
+#endif
+}
 int host(int x) { if (x) return 1; }
 )";
   CHECK(portText(whole).body() == whole);
   CHECK(portText("__device__ int f(int* p) {\n  if (*p)\n    return 1;\n}\n").body() ==
         "__device__ int f(int* p) {\n  if (*p)\n    return 1;\n  return {};\n}\n");
+}
+
+TEST_CASE("a return is added after a switch that can end, and after an #if that holds none") {
+  const std::string start = GENERATE("switch (*p) { case 0: return 1; }",
+                                     "switch (*p) { case 0: break; default: return 1; }",
+                                     "switch (*p) { case 0: return 1; default: *p = 0; }",
+                                     "\n#ifdef OPTION\n*p = 1;\n#endif\n*p = 2;");
+  const std::string function = "__device__ int f(int* p) {" + start;
+  CHECK(portText(function + " }\n").body() == function + " return {}; }\n");
 }
 
 TEST_CASE("a case whose variable a later case uses is reported") {
