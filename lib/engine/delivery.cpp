@@ -1,5 +1,6 @@
 #include "engine/delivery.h"
 
+#include "buildfiles/cmake_port.h"
 #include "core/diff.h"
 #include "core/error.h"
 #include "engine/in_place.h"
@@ -217,8 +218,15 @@ std::string asDiff(const PlannedPort& port, std::vector<Finding>& findings) {
   return diff + renames;
 }
 
-std::string asText(const PlannedPort& port) {
+std::string asText(const PlannedPort& port, std::vector<Finding>& findings) {
   const fs::path& relative = port.tree.entries.front().relative;
+  // Support headers are pasted into a source, but nothing is into a build file.
+  if (port.newFiles.contains(builds::cmakeModulePath()))
+    findings.push_back(
+        {"left-out", Severity::error, port.tree.shown(port.tree.root / relative), 0, 0,
+         fmt::format("this port includes '{}', which standard output cannot hold as well",
+                     builds::cmakeModulePath().string()),
+         "Port it with -o, --in-place or --diff."});
   const PortedText* text = lookUp(port.texts, relative);
   return text ? portedBytes(*text) : readFile(port.tree.root / relative);
 }

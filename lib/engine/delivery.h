@@ -30,6 +30,6 @@ void compareWithFolder(const PlannedPort& port, const PortRequest& request, Port
 void writeInPlace(const PlannedPort& port, std::vector<Finding>& findings);
 std::string asDiff(const PlannedPort& port, std::vector<Finding>& findings);
 /// For a tree of one file.
-std::string asText(const PlannedPort& port);
+std::string asText(const PlannedPort& port, std::vector<Finding>& findings);
 
 } // namespace hipwright

@@ -145,7 +145,7 @@ private:
       compareWithFolder(planned, request_, result_);
     else if (request_.destination == Destination::text && !tree_.entries.empty() &&
              !result_.isIncomplete())
-      result_.text = asText(planned);
+      result_.text = asText(planned, result_.findings);
   }
 
   /// Applies the project's rule levels and its baseline.

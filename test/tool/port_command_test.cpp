@@ -32,6 +32,15 @@ TEST_CASE("a port on standard output carries its support headers, and needs no s
   CHECK(runHipwright({"port", folder / "b.cu"}).out == result.out);
 }
 
+TEST_CASE("a CMake file on standard output says that it lacks its module") {
+  const TemporaryFolder folder;
+  writeFile(folder / "CMakeLists.txt", "project(x CUDA)\nadd_executable(a a.cu)\n");
+  const ProcessResult result = runHipwright({"port", folder / "CMakeLists.txt"});
+  CHECK(result.status == 1);
+  CHECK(holds(result.out, "project(x CXX HIP)"));
+  CHECK(holds(result.err, "hip.cmake', which standard output cannot hold"));
+}
+
 TEST_CASE("the diff makes the tree that -o makes") {
   const TemporaryFolder folder;
   writeFiles(folder / "in", {{"src/my kernel.cu", "__global__ void k(int* p) { *p = warpSize; }"},
