@@ -146,11 +146,17 @@ fs::path cacheFolder() {
     return fs::path(cache) / "hipwright";
   if (const char* home = std::getenv("HOME"); home && *home)
     return fs::path(home) / ".cache/hipwright";
-  return fs::temp_directory_path() / fmt::format("hipwright-{}", getuid());
+  // With no temporary folder either, this names one that cannot be made, and nothing is stored.
+  std::error_code error;
+  const fs::path temporary = fs::temp_directory_path(error);
+  return (error ? "/dev/null" : temporary) / fmt::format("hipwright-{}", getuid());
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string pattern = fs::temp_directory_path() / "hipwright-XXXXXX";
+  std::error_code error;
+  std::string pattern = fs::temp_directory_path(error) / "hipwright-XXXXXX";
+  if (error)
+    throw Error("there is no temporary folder ({}); set TMPDIR to one", error.message());
   if (!mkdtemp(pattern.data()))
     throw failure("create the folder", pattern, errno);
   path_ = fs::canonical(pattern);

@@ -45,7 +45,7 @@ TEST_CASE("the packages work, and the tarball needs nothing else on the machine"
     diff -r root/opt/h deb/usr)sh");
   checkWorks(shell, "deb/usr");
 
-  // The root holds the tarball and a source, and no library, header, compiler or home folder.
+  // The root holds the tarball and a source, and no library, header, compiler, home or /tmp.
   shell.write("root/in/a.cu", "#include <stddef.h>\n#include <vector>\n"
                               "struct Mine { void cudaFree(size_t); };\n"
                               "__device__ int count;\n"
@@ -55,8 +55,7 @@ TEST_CASE("the packages work, and the tarball needs nothing else on the machine"
                               "  cudaMemcpyToSymbol(count, p, 4);\n"
                               "  nvmlInit();\n"
                               "}\n");
-  shell.expect(0,
-               "mkdir -p root/proc/self root/tmp; ln -s /opt/h/bin/hipwright root/proc/self/exe");
+  shell.expect(0, "mkdir -p root/proc/self; ln -s /opt/h/bin/hipwright root/proc/self/exe");
   const std::string chroot = geteuid() == 0 ? "chroot" : "unshare -r chroot";
   const std::string inside = "PATH=$PATH:/usr/sbin; env -u HOME -u HIPWRIGHT_CACHE_DIR " + chroot;
   if (shell.run(inside + " / true").status != 0)
@@ -69,4 +68,18 @@ TEST_CASE("the packages work, and the tarball needs nothing else on the machine"
   checkSays(ported, "mine.cudaFree(");
   checkSays(ported, "(void)hipFree(p);");
   checkSays(ported, "HIP_SYMBOL(count)");
+}
+
+TEST_CASE("a program that is installed from a clone works with the clone gone") {
+  const Shell shell;
+  if (shell.run(R"sh(git -c safe.directory='*' -C "$SOURCE" rev-parse HEAD)sh").status != 0)
+    SKIP("these sources are not a git checkout");
+  // With this build's own settings, the compiler cache has nearly every object.
+  shell.expect(0, build + R"sh(
+    export GIT_CONFIG_GLOBAL=$SCRATCH/gitconfig; git config --global safe.directory '*'
+    mapfile -t settings < <(sed -nE \
+      's/^(CMAKE_(CXX?_COMPILER(_LAUNCHER)?|C_COMPILER|EXE_LINKER_FLAGS|BUILD_TYPE)|LLVM_DIR|HIPWRIGHT_WERROR):/-D&/p' \
+      "$build/CMakeCache.txt")
+    "$SOURCE/test/install/from-clone" "file://$SOURCE" prefix -G Ninja "${settings[@]}")sh");
+  checkWorks(shell, "prefix");
 }
