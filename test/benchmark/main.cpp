@@ -60,6 +60,11 @@ std::string ratio(double time, std::optional<double> other, std::string_view nam
   return other ? fmt::format("{:.3f} of {}  ", time / *other, name) : "";
 }
 
+std::string memoryOf(const Cost& cost) {
+  return fmt::format("{:.0f} MB in the parent, {:.0f} MB in a worker", cost.parentMemory,
+                     cost.workerMemory);
+}
+
 class Benchmark {
 public:
   Benchmark() : hipwright_(fs::absolute(program.getValue())) {
@@ -75,7 +80,8 @@ public:
     fmt::print("{}: {} sources, {} with CUDA, {} compiled\n", workload.folder.string(),
                workload.sources.size(), workload.cudaSources.size(), workload.compiled.size());
     fs::remove_all(scratch_ / "cache");
-    row("port, with an empty cache", port(workload.folder, {}).processor, "processor time");
+    const Cost first = port(workload.folder, {}, true);
+    row("port, with an empty cache", first.processor, "processor time; " + memoryOf(first));
     if (wanted(Part::time))
       compareTimes(workload);
     if (wanted(Part::hook))
@@ -206,13 +212,16 @@ private:
   }
 
   void compareWorkers(const Workload& workload) const {
-    const auto wall = [&](const char* jobs) {
-      return medianOf([&] { return port(workload.folder, {"--no-cache", jobs}).wall; });
-    };
-    const double one = wall("-j1");
-    const double two = wall("-j2");
-    row("port --no-cache -j1, wall", one);
-    row("port --no-cache -j2, wall", two, fmt::format("{:.2f} times as fast", one / two));
+    std::vector<double> one;
+    std::vector<double> two;
+    // In turns, since a shared machine's speed drifts.
+    const double gain = medianOf([&] {
+      one.push_back(port(workload.folder, {"--no-cache", "-j1"}).wall);
+      two.push_back(port(workload.folder, {"--no-cache", "-j2"}).wall);
+      return one.back() / two.back();
+    });
+    row("port --no-cache -j1, wall", median(one));
+    row("port --no-cache -j2, wall", median(two), fmt::format("{:.2f} times as fast", gain));
   }
 
   void multiplyFiles(const Workload& workload) const {
@@ -224,8 +233,7 @@ private:
       const Cost watched = port(tree, {"--no-cache"}, true);
       first = copies == 1 ? seconds : first;
       row(fmt::format("port --no-cache, {} sources", copies * workload.sources.size()), seconds,
-          fmt::format("{:.1f} times; {:.0f} MB in the parent, {:.0f} MB in a worker",
-                      seconds / first, watched.parentMemory, watched.workerMemory));
+          fmt::format("{:.1f} times; {}", seconds / first, memoryOf(watched)));
     }
     fs::remove_all(tree);
   }
