@@ -74,11 +74,12 @@ TEST_CASE("a program that is installed from a clone works with the clone gone") 
   const Shell shell;
   if (shell.run(R"sh(git -c safe.directory='*' -C "$SOURCE" rev-parse HEAD)sh").status != 0)
     SKIP("these sources are not a git checkout");
-  // With this build's own settings, the compiler cache has nearly every object.
-  shell.expect(0, build + R"sh(
+  // With this build's own settings and locale, the compiler cache has nearly every object.
+  const char* const locale = std::getenv("LC_ALL");
+  shell.expect(0, build + (locale ? "LC_ALL='" + std::string(locale) + "'" : "unset LC_ALL") + R"sh(
     export GIT_CONFIG_GLOBAL=$SCRATCH/gitconfig; git config --global safe.directory '*'
     mapfile -t settings < <(sed -nE \
-      's/^(CMAKE_(CXX?_COMPILER(_LAUNCHER)?|C_COMPILER|EXE_LINKER_FLAGS|BUILD_TYPE)|LLVM_DIR|HIPWRIGHT_WERROR):/-D&/p' \
+      's/^(CMAKE_(CXX_COMPILER(_LAUNCHER)?|C_COMPILER|EXE_LINKER_FLAGS|BUILD_TYPE)|LLVM_DIR|HIPWRIGHT_WERROR):/-D&/p' \
       "$build/CMakeCache.txt")
     "$SOURCE/test/install/from-clone" "file://$SOURCE" prefix -G Ninja "${settings[@]}")sh");
   checkWorks(shell, "prefix");
