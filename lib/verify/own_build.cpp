@@ -1,5 +1,6 @@
 #include "verify/own_build.h"
 
+#include "toolchain/rocm_layout.h"
 #include "verify/build_flags.h"
 #include "verify/scratch_copy.h"
 
@@ -81,7 +82,11 @@ Environment forAmd(const Target& target, const Kits& kits, const fs::path& bin) 
   // CMake names the architecture itself, and gives these to its trial link too.
   Command flags(compiler.begin() + 1, compiler.end());
   std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("--offload-arch"); });
-  Environment environment = {"ROCM_PATH=" + rocm.root.string(),
+  const fs::path root = rocmRootForBuilds(rocm, bin.parent_path() / "rocm");
+  const char* const prefixes = std::getenv("CMAKE_PREFIX_PATH");
+  Environment environment = {"ROCM_PATH=" + root.string(),
+                             fmt::format("CMAKE_PREFIX_PATH={}:{}:{}", prefixes ? prefixes : "",
+                                         root.string(), rocm.root.string()),
                              appended("HIPFLAGS", joined({flags, amdLinkFlags(rocm)}))};
   // CMake refuses hipcc, and finds the Clang behind it.
   if (fs::path(compiler.front()).filename() != "hipcc")

@@ -144,6 +144,22 @@ TEST_CASE("a program's own build and run commands are used, and never a stale pr
   }
 }
 
+TEST_CASE("a program's own CMake build finds the ROCm that verify found") {
+  requireRocm();
+  const TemporaryFolder folder;
+  fs::copy(sourcePath("test/cases/build-files"), folder / "own");
+  writeFile(folder / "own/CMakeLists.txt",
+            readFile(folder / "own/CMakeLists.txt") +
+                "target_link_libraries(tabulate PRIVATE CUDA::cublas CUDA::curand)\n");
+  writeFile(folder / "own/verify.yaml",
+            "version: 1\nbuild: cmake -B out && cmake --build out\nrun: out/tabulate\n");
+  const Verified verified({folder / "own", "--on", "build:gfx90a"});
+  INFO(verified.text());
+  CHECK(verified.process.status == 0);
+  CHECK(verified.check(0).getString("verdict") == "built-not-run");
+  CHECK(verified.check(0).getArray("resources")->size() == 1);
+}
+
 TEST_CASE("run says which GPU it used, and how much") {
   const MockGpus mocks;
   const ProcessResult result =
