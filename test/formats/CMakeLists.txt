@@ -1,0 +1,2 @@
+hipwright_test(formats core)
+add_dependencies(formats_test hipwright)
