@@ -92,7 +92,10 @@ void warnOfDifference(const CudaName& name, Proposal& proposal) {
   proposal.message = fmt::format(
       "'{}' {} differently {}", row.hip, differsInTypes(row) ? "is declared" : "may behave",
       row.hip == row.cuda ? "in HIP" : fmt::format("from CUDA's '{}'", row.cuda));
-  proposal.advice = row.note.empty() ? "Compare the two declarations." : sentence(row.note);
+  // A note may go on to list the overloads that HIP lacks, which say nothing of a call that fits.
+  const std::string_view note =
+      name.fitsHip == true ? row.note.substr(0, row.note.find("; types: ")) : row.note;
+  proposal.advice = note.empty() ? "Compare the two declarations." : sentence(note);
 }
 
 /// `cuda::std::array` says more than `cuda`, the only part of it that has a row.

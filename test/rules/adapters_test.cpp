@@ -151,6 +151,13 @@ TEST_CASE("a return is added after a switch that can end, and after an #if that 
   CHECK(portText(function + " }\n").body() == function + " return {}; }\n");
 }
 
+TEST_CASE("the advice on a call that fits leaves out the overloads that HIP lacks") {
+  const auto ported = portText("#include <curand_kernel.h>\n"
+                               "__global__ void k(curandState* s) { curand_init(1, 0, 0, s); }\n");
+  REQUIRE(ported.findings.size() == 1);
+  CHECK(ported.findings.front().advice == "The same seed gives another sequence of numbers.");
+}
+
 TEST_CASE("a case whose variable a later case uses is reported") {
   CHECK(portText(R"(__global__ void k(int* p) {
   switch (*p) {
