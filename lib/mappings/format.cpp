@@ -184,7 +184,8 @@ std::string formatPreamble() {
 }
 
 std::string formatRow(const Mapping& row) {
-  const std::string since = row.since > oldestRocm ? row.since.text() : "";
+  const bool endsEarly = row.until && *row.until <= oldestRocm;
+  const std::string since = row.since > oldestRocm || endsEarly ? row.since.text() : "";
   const std::string until = row.until ? row.until->text() : "";
   const std::string arguments = row.arguments ? std::to_string(*row.arguments) : "";
   const Columns columns{

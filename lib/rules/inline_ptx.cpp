@@ -139,18 +139,28 @@ private:
     if (first.directive >= 0 || !semicolon.is(";") || semicolon.directive >= 0)
       return false;
     const unsigned lineEnd = text.lineEnd(semicolon.end);
-    const llvm::StringRef rest = llvm::StringRef(text.slice(semicolon.end, lineEnd)).trim();
-    return isBlank(text.slice(text.lineStart(first.offset), first.offset)) &&
-           (rest.empty() || (rest.starts_with("//") && !rest.ends_with("\\"))) &&
-           lineEnd < text.text().size();
+    const unsigned lineStart = text.lineStart(first.offset);
+    const Token& next = file_[range.end + 1];
+    return file_[range.begin - 1].end <= lineStart &&
+           (next.text.empty() || next.offset > lineEnd) && lineEnd < text.text().size() &&
+           canTakeDirective(lineStart) && canTakeDirective(text.nextLineStart(lineEnd));
+  }
+
+  /// Not if a comment or a line splice runs on into the line.
+  bool canTakeDirective(unsigned lineStart) const {
+    const auto comment = std::ranges::upper_bound(file_.comments(), lineStart, {}, &ByteRange::end);
+    return (comment == file_.comments().end() || comment->begin >= lineStart) &&
+           !llvm::StringRef(file_.source().slice(0, lineStart)).rtrim().ends_with("\\");
   }
 
   Fix underIfdef(TokenRange range, const Translation& translation) const {
     const SourceText& text = file_.source();
     const unsigned start = text.lineStart(file_[range.begin].offset);
+    const std::string_view indent =
+        llvm::StringRef(text.slice(start, file_[range.begin].offset)).take_while(llvm::isSpace);
     std::string lines = "#ifdef __HIP__\n";
     for (const std::string& line : translation.lines)
-      lines += fmt::format("{}{}\n", text.slice(start, file_[range.begin].offset), line);
+      lines += fmt::format("{}{}\n", indent, line);
     return {lineInsertion(start, inLineEndingsOf(file_, lines + "#else\n"), 9),
             lineInsertion(text.nextLineStart(file_[range.end].end),
                           inLineEndingsOf(file_, "#endif\n"), -9)};

@@ -97,6 +97,15 @@ TEST_CASE("PTX gets its C++ beside it") {
              ContainsSubstring("ptx0 = *p;\n    ptx0 = ~ptx0;\n    x = ptx0;"));
 }
 
+TEST_CASE("a comment beside an asm statement changes its form only if it leaves the line") {
+  CHECK_THAT(portStatement(R"(/* a */ asm("trap;"); /* b */)").body(),
+             ContainsSubstring("__builtin_trap();\n#else\n") &&
+                 !ContainsSubstring("HIPWRIGHT_PTX"));
+  for (const char* statement : {"/* a\n */ asm(\"trap;\");", "asm(\"trap;\"); /* b\n */",
+                                "asm(\"trap;\"); // b \\\n c", "x = 1; \\\n asm(\"trap;\");"})
+    CHECK_THAT(portStatement(statement).body(), ContainsSubstring("HIPWRIGHT_PTX(asm"));
+}
+
 TEST_CASE("a carry chain in one statement needs no shared memory") {
   const test::Ported port =
       portStatement(R"(asm("add.cc.u32 %0, %0, 1; addc.u32 %0, %0, 0;" : "+r"(x));)");
