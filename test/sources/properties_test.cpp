@@ -36,8 +36,11 @@ TEST_CASE("bytes outside the edits are unchanged, whatever they hold") {
   std::mt19937 random = seededRandom();
   const auto comment = [&](const LexedFile& file, size_t token) -> std::optional<Edit> {
     const Token& before = file[token - 1];
+    // The gap in `<< <` lies inside an edit, which moves a comment there along with its blanks.
+    const bool isInChevrons =
+        (before.is("<<") && file[token].is("<")) || (before.is(">>") && file[token].is(">"));
     if (file[token].directive >= 0 || before.directive >= 0 || token == 0 || before.is("/") ||
-        before.end == file[token].offset || random() % 4)
+        isInChevrons || before.end == file[token].offset || random() % 4)
       return std::nullopt;
     return insertion(0, comments[random() % comments.size()]);
   };
