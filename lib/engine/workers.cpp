@@ -144,10 +144,9 @@ public:
   Worker& operator=(const Worker&) = delete;
 
   ~Worker() {
-    if (process_ > 0) {
-      kill(process_, SIGKILL);
+    dismiss();
+    if (process_ > 0)
       wait();
-    }
     close(socket_);
   }
 
@@ -162,6 +161,12 @@ public:
     ++jobsGiven_;
     // If the worker has died, collect() finds that out.
     sendAll(socket_, &index, sizeof index);
+  }
+
+  /// Lets it end while the others work on.
+  void dismiss() const {
+    if (process_ > 0)
+      kill(process_, SIGKILL);
   }
 
   JobOutcome collect() {
@@ -212,6 +217,7 @@ private:
 void runInWorkers(size_t count, const WorkerLimits& limits, const Job& job,
                   const std::function<void(size_t, JobOutcome)>& onOutcome) {
   std::list<Worker> workers;
+  std::list<Worker> dismissed;
   for (size_t next = 0; next < count || !workers.empty();) {
     for (; next < count && workers.size() < std::max(limits.workers, 1U); ++next)
       workers.emplace_back(limits, job).give(next);
@@ -235,10 +241,14 @@ void runInWorkers(size_t count, const WorkerLimits& limits, const Job& job,
         workers.emplace_front(limits, job).give(index);
         continue;
       }
-      if (next < count && !worker->isSpent())
-        worker->give(next++);
-      else
+      if (next == count) {
+        worker->dismiss();
+        dismissed.splice(dismissed.end(), workers, worker);
+      } else if (worker->isSpent()) {
         workers.erase(worker);
+      } else {
+        worker->give(next++);
+      }
       onOutcome(index, std::move(outcome));
     }
   }

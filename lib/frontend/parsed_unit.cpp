@@ -150,7 +150,7 @@ bool ParsedUnit::isInProject(SourceLocation location) const {
 }
 
 bool ParsedUnit::isSpelledLikeCuda(std::string_view name) const {
-  return state_.spellings.contains(name);
+  return state_.table.find(name) || state_.memberNames.contains(name);
 }
 
 std::span<clang::Decl* const> ParsedUnit::projectDeclarations() {

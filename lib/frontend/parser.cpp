@@ -66,7 +66,8 @@ public:
       builtins_ = addBuiltinHeaders(state_.table, options_.store, files_);
     preludes_.emplace(options_.store, files_, checker_, builtins_.digest);
     for (const Mapping& row : state_.table.rows())
-      state_.spellings.insert(row.cuda.substr(row.cuda.rfind(':') + 1));
+      if (row.cuda.find(':') != std::string_view::npos)
+        state_.memberNames.insert(row.cuda.substr(row.cuda.rfind(':') + 1));
   }
 
   Facts parse(const Unit& unit, const Inspector& inspect) {

@@ -20,8 +20,8 @@ struct ParserState {
   const MappingTable& table;
   fs::path toolkit;
   llvm::IntrusiveRefCntPtr<ParserFiles> files;
-  /// The last part of every name in the table.
-  llvm::StringSet<> spellings;
+  /// The last part of every qualified name in the table.
+  llvm::StringSet<> memberNames;
 };
 
 /// Records what only the preprocessor sees: macros, pasting, quoting and the files entered.

@@ -7,6 +7,7 @@
 #include <llvm/Support/CommandLine.h>
 
 #include <algorithm>
+#include <future>
 
 using namespace hipwright;
 namespace cl = llvm::cl;
@@ -214,14 +215,32 @@ private:
   void compareWorkers(const Workload& workload) const {
     std::vector<double> one;
     std::vector<double> two;
+    std::vector<double> apart;
+    std::vector<double> ceilings;
     // In turns, since a shared machine's speed drifts.
     const double gain = medianOf([&] {
       one.push_back(port(workload.folder, {"--no-cache", "-j1"}).wall);
       two.push_back(port(workload.folder, {"--no-cache", "-j2"}).wall);
+      apart.push_back(portTwiceAtOnce(workload.folder));
+      ceilings.push_back(2 * one.back() / apart.back());
       return one.back() / two.back();
     });
     row("port --no-cache -j1, wall", median(one));
     row("port --no-cache -j2, wall", median(two), fmt::format("{:.2f} times as fast", gain));
+    row("two runs of -j1 at once, wall", median(apart),
+        fmt::format("{:.2f} times as fast, with nothing shared", median(ceilings)));
+  }
+
+  /// Shows how much a second core of this machine gives at all.
+  double portTwiceAtOnce(const fs::path& folder) const {
+    const auto portInto = [&](const char* output) {
+      return hipwright({"port", folder, "-o", output, "--no-cache", "-j1"}, scratch_.path()).wall;
+    };
+    for (const char* output : {"out", "other"})
+      fs::remove_all(scratch_ / output);
+    std::future<double> other = std::async(std::launch::async, portInto, "other");
+    const double own = portInto("out");
+    return std::max(own, other.get());
   }
 
   void multiplyFiles(const Workload& workload) const {
