@@ -325,10 +325,21 @@ private:
     for (size_t token = std::ranges::lower_bound(tokens, start, {}, &hipwright::Token::offset) -
                         tokens.begin();
          token < tokens.size() && tokens[token].offset < end; ++token)
-      if (tokens[token].isIdentifier() &&
+      if (tokens[token].isIdentifier() && !isInCudaNamespace(file, token) &&
           isForeignName(tokens[token].text, file[token - 1].is("::") || usesStd(), error))
         return true;
     return false;
+  }
+
+  /// `thrust::make_tuple` is looked for in neither the global namespace nor std.
+  bool isInCudaNamespace(const LexedFile& file, size_t token) const {
+    if (!file[token - 1].is("::") || !file[token - 2].isIdentifier())
+      return false;
+    ASTContext& ast = unit_.ast();
+    const auto* space = ast.getTranslationUnitDecl()
+                            ->lookup(&ast.Idents.get(file[token - 2].text))
+                            .find_first<NamespaceDecl>();
+    return space && unit_.belongsToCuda(*space);
   }
 
   bool isForeignName(std::string_view word, bool mayBeInStd, SourceLocation use) {

@@ -117,6 +117,11 @@ TEST_CASE("a toolkit header that the unit does not include changes nothing") {
   CHECK(preludeFor(Files{{"main.cpp", host}}) == "none");
 }
 
+TEST_CASE("an unknown member of CUDA's namespaces is not taken for the standard one") {
+  CHECK(preludeFor("#include <thrust/random.h>\nthrust::default_random_engine engine;") == "wide");
+  CHECK(preludeFor("std::default_random_engine engine;") == "narrow");
+}
+
 TEST_CASE("a project's own cuda.h is read, and keeps the wide prelude") {
   const Files files{{"inc/cuda.h", "int cudaOwn;\n"},
                     {"main.cu", "#include <cuda.h>\nint f() { return cudaSetDevice(cudaOwn); }\n"}};
