@@ -244,17 +244,31 @@ private:
   }
 
   void multiplyFiles(const Workload& workload) const {
-    const fs::path tree = scratch_ / "tree";
-    double first = 0;
-    for (const size_t copies : {1, 10}) {
-      replicate(workload, copies, tree);
-      const double seconds = processorTime(tree, {"--no-cache"});
-      const Cost watched = port(tree, {"--no-cache"}, true);
-      first = copies == 1 ? seconds : first;
-      row(fmt::format("port --no-cache, {} sources", copies * workload.sources.size()), seconds,
-          fmt::format("{:.1f} times; {}", seconds / first, memoryOf(watched)));
+    replicate(workload, 1, scratch_ / "small");
+    replicate(workload, 10, scratch_ / "large");
+    const auto portTime = [&](const std::string& tree) {
+      fs::remove_all(scratch_ / (tree + "-port"));
+      return hipwright({"port", tree, "-o", tree + "-port", "--no-cache", "-j1"}, scratch_.path())
+          .processor;
+    };
+    // The small tree is ported over and over meanwhile, since a shared machine's speed drifts.
+    std::future<double> large = std::async(std::launch::async, portTime, "large");
+    double total = 0;
+    double runs = 0;
+    for (; runs == 0 || large.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+         ++runs)
+      total += portTime("small");
+    const double seconds = large.get();
+    row(fmt::format("port --no-cache, {} sources", workload.sources.size()), total / runs);
+    row(fmt::format("port --no-cache, {} sources", 10 * workload.sources.size()), seconds,
+        fmt::format("{:.1f} times", seconds * runs / total));
+
+    for (const char* tree : {"small", "large"}) {
+      const Cost watched = port(scratch_ / tree, {"--no-cache"}, true);
+      row(fmt::format("the {} tree, with memory watched", tree), watched.processor,
+          memoryOf(watched));
+      fs::remove_all(scratch_ / tree);
     }
-    fs::remove_all(tree);
   }
 
   TemporaryFolder scratch_;
