@@ -8,6 +8,7 @@
 namespace clang {
 #define DECL(Kind, Base) class Kind##Decl;
 #include <clang/AST/DeclNodes.inc>
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
 #define STMT(Class, Base) class Class;
 #include <clang/AST/StmtNodes.inc>
 } // namespace clang

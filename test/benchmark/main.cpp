@@ -254,7 +254,7 @@ private:
     // The small tree is ported over and over meanwhile, since a shared machine's speed drifts.
     std::future<double> large = std::async(std::launch::async, portTime, "large");
     double total = 0;
-    double runs = 0;
+    int runs = 0;
     for (; runs == 0 || large.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
          ++runs)
       total += portTime("small");
