@@ -70,7 +70,7 @@ void PortingOptions::declare(Arguments& arguments) {
   arguments.option("--fail-on", "LEVEL", failOn,
                    "Exit with 1 from error (default), warning or note up");
   arguments.suggest("--fail-on", {"error", "warning", "note"});
-  arguments.option("-j,--jobs", "N", jobs, "Parse N files at once (default: all cores)");
+  arguments.option("-j,--jobs", "N", jobs, "Work on N files at once (default: all cores)");
   arguments.flag("--no-cache", noCache, "Neither use nor store the results of parses");
   arguments.option(
       "--format", "FORMAT", format,

@@ -1,6 +1,7 @@
 #include "core/interruption.h"
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <tuple>
 #include <unistd.h>
@@ -8,7 +9,7 @@
 namespace hipwright {
 namespace {
 
-volatile std::sig_atomic_t noted = 0;
+std::atomic<int> noted = 0;
 volatile std::sig_atomic_t speaker = 0; ///< Forked workers inherit the handler, and stay silent.
 
 void say(std::string_view text) {

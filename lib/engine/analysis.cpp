@@ -2,14 +2,13 @@
 
 #include "core/archive.h"
 #include "core/error.h"
+#include "core/parallel.h"
 #include "engine/result_cache.h"
 #include "engine/workers.h"
 #include "project/limits.h"
 #include "rules/configurations.h"
 #include "rules/plan.h"
 #include "rules/spelling.h"
-
-#include <llvm/Support/Threading.h>
 
 #include <algorithm>
 
@@ -109,9 +108,8 @@ private:
       return std::pair(tokensIn(parse->unit), parse);
     });
 
-    const unsigned cores = llvm::hardware_concurrency().compute_thread_count();
     runInWorkers(
-        pending.size(), {request_.jobs ? request_.jobs : cores, maxParseTime, maxParseMemory},
+        pending.size(), {jobCount(request_.jobs), maxParseTime, maxParseMemory},
         [&](size_t index) { return pack(parseInWorker(pending[index]->unit)); },
         [&](size_t index, const JobOutcome& outcome) { accept(*pending[index], outcome); });
   }

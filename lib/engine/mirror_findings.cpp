@@ -139,7 +139,7 @@ void reportStaleFiles(const PortRequest& request, std::span<const PortItem> item
   const fs::path root = fs::canonical(folder);
   MirrorState state = readMirrorState(folder, false);
   settlePendingWrites(root, state);
-  for (const MirrorStep& step : planMirror(root, state, items, isGone, false)) {
+  for (const MirrorStep& step : planMirror(root, state, items, isGone, false, request.jobs)) {
     const fs::path path = (folder / step.relative).lexically_normal();
     const std::string_view message = staleness(step, path);
     if (message.empty() && step.outcome != Outcome::keptEdit) {

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/merge.h"
+#include "core/parallel.h"
 #include "core/source_text.h"
 #include "engine/stored_files.h"
 
@@ -50,7 +51,7 @@ public:
       removed_.insert(step.relative);
   }
 
-  void decide(MirrorStep& step) {
+  void decide(MirrorStep& step) const {
     const auto known = state_.files.find(step.relative);
     const PortRecord* old = known == state_.files.end() ? nullptr : &known->second;
     step.record = recordOf(*step.item, old);
@@ -181,13 +182,12 @@ void settlePendingWrites(const fs::path& root, MirrorState& state) {
 
 std::vector<MirrorStep> planMirror(const fs::path& root, const MirrorState& state,
                                    std::span<const PortItem> items, const SourceIsGone& isGone,
-                                   bool force) {
+                                   bool force, unsigned jobs) {
   Planner planner(root, state, force);
   std::vector<MirrorStep> steps;
-  const auto add = [&](const fs::path& relative, const PortItem* item) {
-    MirrorStep& step = steps.emplace_back(MirrorStep{relative, Outcome::failed, item});
+  const auto decide = [&](MirrorStep& step) {
     try {
-      if (item)
+      if (step.item)
         planner.decide(step);
       else
         planner.decideRemoval(step);
@@ -202,10 +202,12 @@ std::vector<MirrorStep> planMirror(const fs::path& root, const MirrorState& stat
       wanted.insert(item.relative);
   for (const auto& [name, record] : state.files)
     if (!wanted.contains(name) && isGone(name))
-      add(name, nullptr);
+      decide(steps.emplace_back(MirrorStep{name}));
+  const size_t removals = steps.size();
   for (const PortItem& item : items)
     if (item.type != fs::file_type::directory && item.isReadable)
-      add(item.relative, &item);
+      steps.push_back({item.relative, Outcome::failed, &item});
+  inParallel(steps.size() - removals, jobs, [&](size_t index) { decide(steps[removals + index]); });
   return steps;
 }
 

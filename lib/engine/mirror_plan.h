@@ -45,6 +45,11 @@ struct MirrorStep {
   PortRecord record;              ///< Of the new port.
   /// The bytes of a merged, clashing or unresolved file, or why the step failed.
   std::string text;
+
+  bool holdsEdits() const { return outcome == Outcome::merged || outcome == Outcome::clashing; }
+  bool writes() const {
+    return outcome == Outcome::written || outcome == Outcome::restored || holdsEdits();
+  }
 };
 
 /// Whether a recorded file that is not in the new port has lost its source, and was not merely
@@ -54,7 +59,7 @@ using SourceIsGone = std::function<bool(const fs::path& relative)>;
 /// Removals come first, since they may make way. Folders get no step.
 std::vector<MirrorStep> planMirror(const fs::path& root, const MirrorState& state,
                                    std::span<const PortItem> items, const SourceIsGone& isGone,
-                                   bool force);
+                                   bool force, unsigned jobs);
 
 /// Finds out which of a killed run's writes were made, and records those.
 void settlePendingWrites(const fs::path& root, MirrorState& state);

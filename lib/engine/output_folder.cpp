@@ -2,8 +2,8 @@
 
 #include "core/folder_lock.h"
 #include "core/interruption.h"
-#include "core/staged_file.h"
 #include "engine/mirror_findings.h"
+#include "engine/mirror_staging.h"
 #include "engine/stored_files.h"
 #include "project/input_tree.h"
 
@@ -12,14 +12,8 @@
 namespace hipwright {
 namespace {
 
-bool writes(const MirrorStep& step) {
-  return step.outcome == Outcome::written || step.outcome == Outcome::restored ||
-         step.outcome == Outcome::merged || step.outcome == Outcome::clashing;
-}
-
-bool holdsEdits(const MirrorStep& step) {
-  return step.outcome == Outcome::merged || step.outcome == Outcome::clashing;
-}
+/// How many files may lie staged at a time.
+constexpr size_t batchSize = 128;
 
 void removeIfEmpty(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder))
@@ -33,34 +27,30 @@ class Updater {
 public:
   Updater(const PortRequest& request, std::span<const PortItem> items, PortResult& result)
       : shown_(request.output), root_(fs::canonical(request.output)), items_(items),
-        result_(result), state_(readMirrorState(shown_, request.force)) {
+        jobs_(request.jobs), result_(result), state_(readMirrorState(shown_, request.force)) {
     removeLeftovers();
     settlePendingWrites(root_, state_);
   }
 
   void run(const SourceIsGone& isGone, bool force) {
-    const std::vector<MirrorStep> steps = planMirror(root_, state_, items_, isGone, force);
+    const std::vector<MirrorStep> steps = planMirror(root_, state_, items_, isGone, force, jobs_);
     const WritingPhase phase;
     // If this run is killed, the next one can then tell what it wrote from hand edits.
     for (const MirrorStep& step : steps)
-      if (writes(step))
+      if (step.writes())
         state_.pending[step.relative] = {step.record, step.present,
-                                         holdsEdits(step) ? fileFingerprint(step.text)
-                                                          : step.record.port};
+                                         step.holdsEdits() ? fileFingerprint(step.text)
+                                                           : step.record.port};
     size_t left = state_.pending.size();
     if (left > 0 && !saveState())
       return;
     state_.isCurrent &= left == 0;
     state_.pending.clear();
 
-    const auto takeAll = [&](bool removals) {
-      for (const MirrorStep& step : steps)
-        if (!step.item == removals && !phase.isInterrupted() && !isFull_)
-          left -= attempt(step.relative, [&] { take(step); }) && writes(step);
-    };
-    takeAll(true);
+    const auto firstItem = std::ranges::find_if(steps, &MirrorStep::item);
+    takeAll({steps.begin(), firstItem}, phase);
     makeFolders();
-    takeAll(false);
+    left -= takeAll({firstItem, steps.end()}, phase);
     if (!state_.isCurrent)
       saveState();
     phase.endIfInterrupted(fmt::format("each file in '{}' is wholly old or wholly new, and {} are "
@@ -118,16 +108,32 @@ private:
     }
   }
 
-  void take(const MirrorStep& step) {
-    if (writes(step) || step.outcome == Outcome::removed)
-      change(step);
+  /// Returns how many files were written. Each is checked and put in place in its turn.
+  size_t takeAll(std::span<const MirrorStep> steps, const WritingPhase& phase) {
+    size_t written = 0;
+    while (!steps.empty() && !isFull_) {
+      const auto batch = steps.first(std::min(batchSize, steps.size()));
+      steps = steps.subspan(batch.size());
+      std::vector<std::unique_ptr<StagedFile>> staged = stageAhead(root_, batch, jobs_, phase);
+      for (size_t index = 0; index < batch.size() && !phase.isInterrupted() && !isFull_; ++index) {
+        const MirrorStep& step = batch[index];
+        written +=
+            attempt(step.relative, [&] { take(step, std::move(staged[index])); }) && step.writes();
+      }
+    }
+    return written;
+  }
+
+  void take(const MirrorStep& step, std::unique_ptr<StagedFile> staged) {
+    if (step.writes() || step.outcome == Outcome::removed)
+      change(step, std::move(staged));
     else if (step.outcome == Outcome::unchanged)
       mendMode(*step.item);
 
     if (step.outcome == Outcome::removed || step.outcome == Outcome::forgotten) {
       state_.files.erase(step.relative);
       state_.isCurrent = false;
-    } else if (writes(step) || step.outcome == Outcome::unchanged ||
+    } else if (step.writes() || step.outcome == Outcome::unchanged ||
                step.outcome == Outcome::keptEdit) {
       PortRecord& record = state_.files[step.relative];
       state_.isCurrent &= record == step.record;
@@ -136,7 +142,7 @@ private:
     reportStep(step, shown_, result_);
   }
 
-  void change(const MirrorStep& step) const {
+  void change(const MirrorStep& step, std::unique_ptr<StagedFile> staged) const {
     const fs::path path = root_ / step.relative;
     refuseLinksOnTheWay(root_, step.relative);
     if (step.present.empty() && fs::is_directory(fs::symlink_status(path)))
@@ -147,20 +153,8 @@ private:
       remove(step.relative);
     else if (step.item->type == fs::file_type::symlink)
       writeSymlink(path, step.item->content);
-    else if (holdsEdits(step))
-      writeFile(path, step.text);
-    else if (step.item->copyOf.empty())
-      writeFile(path, step.item->content, step.item->mode);
     else
-      copy(step, path);
-  }
-
-  static void copy(const MirrorStep& step, const fs::path& path) {
-    StagedFile staged(path, step.item->mode,
-                      [&](const StagedFile::Sink& sink) { readInPieces(step.item->copyOf, sink); });
-    if (fingerprintAt(staged.path()) != step.record.port)
-      throw Error("its source changed while it was being copied");
-    staged.commit();
+      (staged ? std::move(staged) : stageStep(root_, step))->commit();
   }
 
   /// Takes the folders that it leaves empty with it. Those that the source has are made again.
@@ -181,6 +175,7 @@ private:
   fs::path shown_;
   fs::path root_;
   std::span<const PortItem> items_;
+  unsigned jobs_;
   PortResult& result_;
   MirrorState state_;
   bool isFull_ = false;

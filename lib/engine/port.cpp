@@ -47,6 +47,7 @@ ProjectOptions projectOptions(const PortRequest& request, const InputTree& tree)
   if (!request.compileDatabase.empty())
     options.database = readCompileDatabase(request.compileDatabase);
   options.generatedFolder = tree.root / supportFolderName;
+  options.jobs = request.jobs;
   if (tree.focus)
     options.focus.assign(tree.focus->begin(), tree.focus->end());
   return options;
@@ -109,7 +110,7 @@ private:
     const Plan plan =
         planPort(project, table_, parses,
                  {tree_.root / supportFolderName, isAlone, request_.nativeWarps || request_.noCuda,
-                  [&](Proposal& proposal) { return review.admits(proposal); }});
+                  [&](Proposal& proposal) { return review.admits(proposal); }, request_.jobs});
     const BuildPlan build =
         request_.noCuda
             ? BuildPlan()

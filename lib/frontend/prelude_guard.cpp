@@ -331,13 +331,16 @@ private:
     return false;
   }
 
-  /// `thrust::make_tuple` is looked for in neither the global namespace nor std.
+  /// `thrust::random::minstd_rand` is looked for in neither the global namespace nor std.
   bool isInCudaNamespace(const LexedFile& file, size_t token) const {
-    if (!file[token - 1].is("::") || !file[token - 2].isIdentifier())
+    size_t outermost = token;
+    while (file[outermost - 1].is("::") && file[outermost - 2].isIdentifier())
+      outermost -= 2;
+    if (outermost == token)
       return false;
     ASTContext& ast = unit_.ast();
     const auto* space = ast.getTranslationUnitDecl()
-                            ->lookup(&ast.Idents.get(file[token - 2].text))
+                            ->lookup(&ast.Idents.get(file[outermost].text))
                             .find_first<NamespaceDecl>();
     return space && unit_.belongsToCuda(*space);
   }

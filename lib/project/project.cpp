@@ -1,5 +1,6 @@
 #include "project/project.h"
 
+#include "core/parallel.h"
 #include "project/include_resolver.h"
 #include "project/includers.h"
 #include "project/source_reader.h"
@@ -17,18 +18,7 @@ public:
       : tree_(tree), options_(options), resolver_(tree, table) {}
 
   Project load() {
-    const std::string root = tree_.root / "";
-    for (const TreeEntry& entry : tree_.entries)
-      if (entry.type == fs::file_type::regular)
-        inputs_.insert(root + entry.relative.native());
-    const std::set<std::string> wanted =
-        options_.focus.empty() ? std::set<std::string>() : possibleIncluders(tree_, options_);
-    for (const TreeEntry& entry : tree_.entries)
-      if (const std::string path = root + entry.relative.native();
-          entry.type == fs::file_type::regular && (wanted.empty() || wanted.contains(path)) &&
-          languageOf(entry.relative))
-        open(path);
-
+    openInputs();
     const size_t named = project_.sources.size();
     for (FileId file = 0; file < named; ++file)
       if (project_.sources[file].language != Language::header)
@@ -49,24 +39,45 @@ public:
   }
 
 private:
+  void openInputs() {
+    const std::string root = tree_.root / "";
+    const std::set<std::string> wanted =
+        options_.focus.empty() ? std::set<std::string>() : possibleIncluders(tree_, options_);
+    std::vector<fs::path> paths;
+    for (const TreeEntry& entry : tree_.entries) {
+      const std::string path = root + entry.relative.native();
+      if (entry.type == fs::file_type::regular && inputs_.insert(path).second &&
+          (wanted.empty() || wanted.contains(path)) && languageOf(entry.relative))
+        paths.emplace_back(path);
+    }
+    std::vector<ReadSource> read(paths.size());
+    inParallel(paths.size(), options_.jobs,
+               [&](size_t index) { read[index] = readSource(paths[index]); });
+    for (size_t index = 0; index < paths.size(); ++index)
+      add(paths[index], std::move(read[index]));
+  }
+
   const SourceFile* open(const fs::path& path) {
     if (const SourceFile* known = project_.sources.find(path))
       return known;
-    if (!tried_.insert(path.native()).second)
-      return nullptr;
+    return refused_.contains(path.native()) ? nullptr : add(path, readSource(path));
+  }
+
+  const SourceFile* add(const fs::path& path, ReadSource read) {
     const bool ported =
         inputs_.contains(path.native()) && path.parent_path() != options_.generatedFolder;
-    ReadSource read = readSource(path, ported, project_.sources);
     for (Finding& finding : read.findings) {
       finding.path = tree_.shown(path);
       if (ported)
         project_.findings.push_back(std::move(finding));
     }
-    if (read.file) {
-      project_.includes.emplace_back(read.file->lexed.includes().size());
-      project_.unitsReaching.emplace_back();
+    if (!read.text) {
+      refused_.insert(path.native());
+      return nullptr;
     }
-    return read.file;
+    project_.includes.emplace_back(read.text->includes().size());
+    project_.unitsReaching.emplace_back();
+    return &project_.sources.add(path, ported, std::move(read.text));
   }
 
   void addUnits(FileId file) {
@@ -116,7 +127,7 @@ private:
   const ProjectOptions& options_;
   IncludeResolver resolver_;
   llvm::StringSet<> inputs_;
-  llvm::StringSet<> tried_;
+  llvm::StringSet<> refused_;
   Project project_;
 };
 

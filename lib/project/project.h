@@ -46,6 +46,7 @@ struct ProjectOptions {
   fs::path generatedFolder;
   /// If any are named, only the units that reach these files need be loaded. Links are resolved.
   std::vector<fs::path> focus;
+  unsigned jobs = 1;
 };
 
 Project loadProject(const InputTree& tree, const MappingTable& table,

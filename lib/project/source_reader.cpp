@@ -109,7 +109,7 @@ ReadSource refuse(Finding finding) {
 
 } // namespace
 
-ReadSource readSource(const fs::path& path, bool ported, SourceSet& sources) {
+ReadSource readSource(const fs::path& path) {
   std::error_code error;
   if (const auto size = fs::file_size(path, error); !error && size > maxSourceBytes)
     return refuse({"source-limit", Severity::error, "", 0, 0,
@@ -127,18 +127,16 @@ ReadSource readSource(const fs::path& path, bool ported, SourceSet& sources) {
                    "this is binary data, not source text, so it was not ported",
                    "If it is source, save it as UTF-8, or as UTF-16 with a byte-order mark."});
 
-  if (mayBeTooDeep(text->text())) {
-    const LexedFile lexed(*text);
-    if (const Token* token = tooDeep(lexed))
-      return refuse(placed(
-          {"source-limit", Severity::error, "", 0, 0,
-           fmt::format("this is nested more than {} deep, so the file was not ported", maxNesting),
-           "If it is generated, port its generator, and exclude it."},
-          *text, token->offset));
-  }
-  ReadSource read{&sources.add(path, ported, std::move(*text))};
-  if (!isUtf8(read.file->lexed.source().text()))
-    reportTrailingBackslashes(read.file->lexed, read.findings);
+  ReadSource read{std::make_unique<const LexedFile>(std::move(*text))};
+  const SourceText& source = read.text->source();
+  if (const Token* token = mayBeTooDeep(source.text()) ? tooDeep(*read.text) : nullptr)
+    return refuse(placed(
+        {"source-limit", Severity::error, "", 0, 0,
+         fmt::format("this is nested more than {} deep, so the file was not ported", maxNesting),
+         "If it is generated, port its generator, and exclude it."},
+        source, token->offset));
+  if (!isUtf8(source.text()))
+    reportTrailingBackslashes(*read.text, read.findings);
   return read;
 }
 

@@ -8,11 +8,10 @@ namespace hipwright {
 
 struct ReadSource {
   /// Null if the file is refused.
-  const SourceFile* file = nullptr;
+  std::unique_ptr<const LexedFile> text;
   std::vector<Finding> findings; ///< With no path.
 };
 
-/// Adds the file to `sources`, unless it is refused.
-ReadSource readSource(const fs::path& path, bool ported, SourceSet& sources);
+ReadSource readSource(const fs::path& path);
 
 } // namespace hipwright

@@ -35,16 +35,18 @@ std::optional<Language> languageOf(const fs::path& path) {
       .Default(std::nullopt);
 }
 
-SourceFile::SourceFile(FileId number, fs::path realPath, bool isInput, SourceText text)
-    : id(number), path(std::move(realPath)), ported(isInput), lexed(std::move(text)),
-      language(languageOf(path).value_or(Language::header)) {
+SourceFile::SourceFile(FileId number, fs::path realPath, bool isInput,
+                       std::unique_ptr<const LexedFile> text)
+    : id(number), path(std::move(realPath)), ported(isInput), lexed(*text),
+      language(languageOf(path).value_or(Language::header)), text_(std::move(text)) {
   const auto isHip = [](const Include& include) { return include.name.starts_with("hip/"); };
   if (language == Language::cxx && holdsKernels(lexed) &&
       std::ranges::none_of(lexed.includes(), isHip))
     language = Language::cuda;
 }
 
-const SourceFile& SourceSet::add(const fs::path& path, bool ported, SourceText text) {
+const SourceFile& SourceSet::add(const fs::path& path, bool ported,
+                                 std::unique_ptr<const LexedFile> text) {
   ids_[path] = files_.size();
   return files_.emplace_back(files_.size(), path, ported, std::move(text));
 }

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 
 namespace hipwright {
 
@@ -17,20 +18,23 @@ enum class Language { cuda, cxx, c, header };
 std::optional<Language> languageOf(const fs::path& path);
 
 struct SourceFile {
-  SourceFile(FileId number, fs::path realPath, bool isInput, SourceText text);
+  SourceFile(FileId number, fs::path realPath, bool isInput, std::unique_ptr<const LexedFile> text);
 
   FileId id;
   fs::path path; ///< Absolute, with links resolved.
   /// False for a header outside the inputs, which is read but never changed.
   bool ported;
-  LexedFile lexed;
+  const LexedFile& lexed;
   /// A C++ file that holds kernels counts as CUDA, built with `nvcc -x cu`, unless it is HIP.
   Language language;
+
+private:
+  std::unique_ptr<const LexedFile> text_;
 };
 
 class SourceSet {
 public:
-  const SourceFile& add(const fs::path& path, bool ported, SourceText text);
+  const SourceFile& add(const fs::path& path, bool ported, std::unique_ptr<const LexedFile> text);
   const SourceFile* find(const fs::path& path) const;
 
   const SourceFile& operator[](FileId id) const { return files_[id]; }

@@ -1,5 +1,6 @@
 #include "rules/plan.h"
 
+#include "core/parallel.h"
 #include "rules/optional_libraries.h"
 #include "rules/rules.h"
 #include "rules/warps/warps.h"
@@ -40,6 +41,7 @@ public:
     }
   }
 
+  /// Touches that file's plan alone.
   void noteNames(const FileView& view) {
     for (const CudaName& name : view.names)
       plan_.files[view.file.id].names[view.lexed[name.token].offset] = name.row;
@@ -116,33 +118,45 @@ private:
   Plan plan_;
 };
 
+/// Runs for several files at once.
+Proposals applyTokenRules(const TreeView& tree, FileView& view, const PlanOptions& options,
+                          Merger& merger) {
+  Proposals proposals;
+  markVendorBranches(view, proposals);
+  resolveNames(tree, view, proposals);
+  merger.noteNames(view);
+  portGuards(tree, view, proposals);
+  portWarps(tree, view, options.nativeWarps, proposals);
+  adaptArguments(view, proposals);
+  closeUpChevrons(view, proposals);
+  wrapSymbolArguments(view, proposals);
+  castKernelArguments(view, proposals);
+  castConstArguments(view, proposals);
+  reportUnparsedVectors(view, proposals);
+  portHeaderReferences(tree, view, proposals);
+  castIgnoredStatuses(view, proposals);
+  renameNames(view, proposals);
+  portInlinePtx(tree, view, proposals);
+  return proposals;
+}
+
 } // namespace
 
 Plan planPort(const Project& project, const MappingTable& table,
               std::span<const ParsedFacts> parses, const PlanOptions& options) {
   TreeView tree = viewTree(project, table, parses);
   Merger merger(tree, options);
-  for (FileView& view : tree.files) {
-    if (!view.inCudaUnit && !view.inHostUnit)
-      continue;
-    Proposals proposals;
-    markVendorBranches(view, proposals);
-    resolveNames(tree, view, proposals);
-    merger.noteNames(view);
-    portGuards(tree, view, proposals);
-    portWarps(tree, view, options.nativeWarps, proposals);
-    adaptArguments(view, proposals);
-    closeUpChevrons(view, proposals);
-    wrapSymbolArguments(view, proposals);
-    castKernelArguments(view, proposals);
-    castConstArguments(view, proposals);
-    reportUnparsedVectors(view, proposals);
-    portHeaderReferences(tree, view, proposals);
-    castIgnoredStatuses(view, proposals);
-    renameNames(view, proposals);
-    portInlinePtx(tree, view, proposals);
-    merger.merge(std::move(proposals));
-    merger.merge(view.facts.proposals);
+  std::vector<FileView*> compiled;
+  for (FileView& view : tree.files)
+    if (view.inCudaUnit || view.inHostUnit)
+      compiled.push_back(&view);
+  std::vector<Proposals> proposals(compiled.size());
+  inParallel(compiled.size(), options.jobs, [&](size_t index) {
+    proposals[index] = applyTokenRules(tree, *compiled[index], options, merger);
+  });
+  for (size_t index = 0; index < compiled.size(); ++index) {
+    merger.merge(std::move(proposals[index]));
+    merger.merge(compiled[index]->facts.proposals);
   }
 
   Proposals pastes;

@@ -32,6 +32,7 @@ struct PlanOptions {
   /// If set, sees each proposal before it is merged. It may alter it, or drop it by returning
   /// false.
   std::function<bool(Proposal&)> screen;
+  unsigned jobs = 1;
 };
 
 Plan planPort(const Project& project, const MappingTable& table,

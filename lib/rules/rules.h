@@ -1,5 +1,7 @@
 // The rules that read tokens, in the order in which they run. Each is a file of its own, and
 // returns its wishes as proposals; docs/rules.md has the page of every finding they can make.
+// Those that take a view run for several files at once. Of another file's view they may read only
+// what viewTree() filled, and not its audiences or names.
 #pragma once
 
 #include "rules/views.h"

@@ -1,5 +1,6 @@
 #include "verify/local_trials.h"
 
+#include "core/parallel.h"
 #include "verify/gpu_runs.h"
 #include "verify/interruption.h"
 #include "verify/own_build.h"
@@ -7,10 +8,8 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Threading.h>
 
 #include <atomic>
-#include <future>
 #include <unistd.h>
 
 namespace hipwright::verify {
@@ -22,24 +21,6 @@ std::string hostName() {
   std::array<char, 256> name{};
   gethostname(name.data(), name.size() - 1);
   return name.data();
-}
-
-/// Calls `work` with each number below `count`, in order of starting. Passes on what it throws.
-void inParallel(size_t count, unsigned jobs, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  std::vector<std::future<void>> workers(std::min<size_t>(jobs, count));
-  for (std::future<void>& worker : workers)
-    worker = std::async(std::launch::async, [&] {
-      try {
-        for (size_t task = next++; task < count; task = next++)
-          work(task);
-      } catch (...) {
-        next = count;
-        throw;
-      }
-    });
-  for (std::future<void>& worker : workers)
-    worker.get();
 }
 
 /// The executor's build says nothing of what the real compiler makes, or of whether that fits.
@@ -74,7 +55,7 @@ public:
   Bench(const TrialOrder& order, const Kits& kits, const TrialSink& sink,
         const std::function<bool()>& mustStop)
       : order_(order), kits_(kits), sink_(sink), mustStop_(mustStop),
-        jobs_(llvm::hardware_concurrency(order.method.jobs).compute_thread_count()) {}
+        jobs_(jobCount(order.method.jobs)) {}
 
   void run() const {
     // A few programs are built together, and then have the machine to themselves in turn.
