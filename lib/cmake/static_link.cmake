@@ -23,12 +23,14 @@ if(HIPWRIGHT_MISSING_ARCHIVES AND HIPWRIGHT_STATIC)
                       "Missing: ${HIPWRIGHT_MISSING_ARCHIVES}")
 endif()
 
-add_library(hipwright_static_fmt STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/static_fmt.cpp)
-target_include_directories(hipwright_static_fmt SYSTEM PRIVATE
+add_library(hipwright_static_parts STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/static_fmt.cpp
+  ${CMAKE_CURRENT_LIST_DIR}/static_unwinding.cpp)
+target_include_directories(hipwright_static_parts SYSTEM PRIVATE
   $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 
 add_library(hipwright_static_runtime INTERFACE)
 list(JOIN archives "," group)
-target_link_libraries(hipwright_static_runtime INTERFACE hipwright_static_fmt
+target_link_libraries(hipwright_static_runtime INTERFACE hipwright_static_parts
   "$<LINK_GROUP:RESCAN,${group}>")
-target_link_options(hipwright_static_runtime INTERFACE -static LINKER:--gc-sections,--build-id)
+target_link_options(hipwright_static_runtime INTERFACE -static LINKER:--gc-sections,--build-id
+  LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)

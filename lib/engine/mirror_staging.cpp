@@ -4,6 +4,13 @@
 #include "engine/stored_files.h"
 
 namespace hipwright {
+namespace {
+
+bool addsFile(const MirrorStep& step) {
+  return step.writes() && step.item->type == fs::file_type::regular && step.present.empty();
+}
+
+} // namespace
 
 std::unique_ptr<StagedFile> stageStep(const fs::path& root, const MirrorStep& step) {
   const PortItem& item = *step.item;
@@ -29,14 +36,14 @@ std::vector<std::unique_ptr<StagedFile>> stageAhead(const fs::path& root,
     inParallel(steps.size(), jobs, [&](size_t index) {
       const MirrorStep& step = steps[index];
       // Where the folder is missing, an earlier step may put a file or a link in its place.
-      if (!step.writes() || step.item->type != fs::file_type::regular || phase.isInterrupted() ||
+      if (!addsFile(step) || phase.isInterrupted() ||
           !fs::is_directory((root / step.relative).parent_path()))
         return;
       refuseLinksOnTheWay(root, step.relative);
       staged[index] = stageStep(root, step);
     });
   } catch (const std::exception&) {
-    // The disk may have room for one at a time.
+    // They might take the room that an earlier step needs.
     std::ranges::fill(staged, nullptr);
   }
   return staged;

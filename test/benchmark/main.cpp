@@ -24,8 +24,8 @@ cl::opt<std::string> program("hipwright", cl::desc("The program to measure"),
 cl::opt<std::string> perl("hipify-perl", cl::desc("The script to compare with (default: on PATH)"),
                           cl::cat(category));
 cl::opt<unsigned> sample("sample", cl::init(0), cl::cat(category),
-                         cl::desc("Give Clang and hipify-perl about this many files, evenly "
-                                  "spaced, and scale their time up (default: all)"));
+                         cl::desc("Give Clang, hipify-perl and the hook this many files, evenly "
+                                  "spaced (default: all)"));
 cl::opt<unsigned> repeats("repeat", cl::init(3), cl::cat(category),
                           cl::desc("Runs of hipwright to take the median of"));
 cl::list<Part>
@@ -194,7 +194,7 @@ private:
 
     std::vector<double> times;
     std::vector<double> ratios;
-    for (const fs::path& file : evenlySpaced(files, 25)) {
+    for (const fs::path& file : evenlySpaced(files, sample)) {
       times.push_back(medianOf([&] {
         writeFile(tree / file, readFile(tree / file) + "\n");
         return hipwright({"check", file}, tree).wall;

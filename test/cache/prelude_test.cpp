@@ -119,6 +119,7 @@ TEST_CASE("a toolkit header that the unit does not include changes nothing") {
 
 TEST_CASE("an unknown member of CUDA's namespaces is not taken for the standard one") {
   CHECK(preludeFor("#include <thrust/random.h>\nthrust::default_random_engine engine;") == "wide");
+  CHECK(preludeFor("#include <thrust/random.h>\nthrust::random::minstd_rand engine;") == "wide");
   CHECK(preludeFor("std::default_random_engine engine;") == "narrow");
 }
 

@@ -4,6 +4,7 @@
 #include "trees.h"
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include <csignal>
 #include <sys/stat.h>
@@ -145,6 +146,40 @@ TEST_CASE_METHOD(Trees, "nothing is written through a link in the output") {
   fs::create_symlink(folder / "elsewhere", out / "sub");
   CHECK(run() == "a.c:error:file-access");
   CHECK(fs::is_empty(folder / "elsewhere"));
+}
+
+TEST_CASE_METHOD(Trees, "many files are written alike by any number of jobs") {
+  request.jobs = GENERATE(1, 8);
+  Files sources;
+  Files expected;
+  for (int number = 0; number < 300; ++number) {
+    const std::string stem = fmt::format("{}/{}", number % 7, number);
+    const std::string own = fmt::format("int v{};\n", number);
+    sources[stem + ".c"] = original + own;
+    expected[stem + ".c"] = ported + own;
+    sources[stem + ".txt"] = expected[stem + ".txt"] = original + own;
+  }
+  writeFiles(in, sources);
+  writeFile(out / "3/10.c", expected["3/10.c"] = "mine\n");
+  const PortResult result = port(request);
+  CHECK(result.findings.size() == 1);
+  CHECK(result.summary.mirror.written == 599);
+  CHECK((readFiles(out) == expected));
+}
+
+TEST_CASE_METHOD(Trees, "nothing is written through a link that the same run makes") {
+  request.jobs = GENERATE(1, 8);
+  fs::create_directories(folder / "elsewhere");
+  const std::vector<PortItem> items = {
+      {"sub", fs::file_type::symlink, std::nullopt, folder / "elsewhere"},
+      {"sub/a.c", fs::file_type::regular, std::nullopt, ported}};
+  const auto untouched = fs::last_write_time(folder / "elsewhere") - std::chrono::hours(1);
+  fs::last_write_time(folder / "elsewhere", untouched);
+  PortResult result;
+  updateOutputFolder(request, items, [](const fs::path&) { return false; }, result);
+  CHECK(outline(result) == "a.c:error:file-access");
+  CHECK(fs::is_symlink(out / "sub"));
+  CHECK((fs::last_write_time(folder / "elsewhere") == untouched));
 }
 
 TEST_CASE_METHOD(Trees, "CUDA that lies outside the inputs is pointed out") {

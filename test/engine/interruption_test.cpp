@@ -76,9 +76,16 @@ TEST_CASE_METHOD(Trees,
   CHECK(outline(compare()) == "");
 }
 
-TEST_CASE_METHOD(Trees, "a first port that is killed is completed by the next") {
+TEST_CASE_METHOD(Trees, "a first port that stops while writing is completed by the next") {
+  const auto [stop, status] =
+      GENERATE(std::pair(&killWhileWriting, -SIGKILL), std::pair(&interruptWhileWriting, -SIGINT),
+               std::pair(&fillDisk, 1));
+  request.jobs = GENERATE(1, 4);
   writeFiles(in, version(original, "one"));
-  REQUIRE(finish(start(killWhileWriting)) == -SIGKILL);
+  REQUIRE(finish(start(stop)) == status);
+  if (status != -SIGKILL)
+    for (const auto& [name, text] : readFiles(out))
+      CHECK((text == version(ported, "one")[name]));
   writeFiles(in, version(original, "two"));
   CHECK(run() == "");
   CHECK((readFiles(out) == version(ported, "two")));
