@@ -44,6 +44,8 @@ TEST_CASE("the packages work, and the tarball needs nothing else on the machine"
     test -z "$(dpkg-deb -f packages/hipwright_*.deb Depends)"
     diff -r root/opt/h deb/usr)sh");
   checkWorks(shell, "deb/usr");
+  // An error is an exception, and the static link changes how those find their tables.
+  checkSays(shell.expect(2, "deb/usr/bin/hipwright check . --rocm 1.0"), "give 6.4");
 
   // The root holds the tarball and a source, and no library, header, compiler, home or /tmp.
   shell.write("root/in/a.cu", "#include <stddef.h>\n#include <vector>\n"
