@@ -7,6 +7,10 @@
 namespace hipwright {
 namespace {
 
+using llvm::StringRef;
+
+constexpr StringRef blanks = " \t\f\v";
+
 std::vector<std::string> lexIncludes(std::string_view text) {
   const LexedFile file(SourceText{std::string(text)});
   std::vector<std::string> names;
@@ -15,29 +19,53 @@ std::vector<std::string> lexIncludes(std::string_view text) {
   return names;
 }
 
+/// As much of the text as a directive at its start can span, through comments and line splices.
+StringRef widestDirective(StringRef text) {
+  for (size_t at = 0; (at = text.find_first_of("\r\n/", at)) != StringRef::npos;) {
+    const StringRef rest = text.drop_front(at);
+    if (rest.starts_with("/*"))
+      at = std::min(text.find("*/", at + 2), text.size()) + 2;
+    else if (rest.starts_with("/"))
+      ++at;
+    else if (text.take_front(at).rtrim(blanks).ends_with("\\"))
+      at += rest.starts_with("\r\n") ? 2 : 1;
+    else
+      return text.take_front(at);
+  }
+  return text;
+}
+
 } // namespace
 
 std::vector<std::string> scanIncludes(std::string_view text) {
-  constexpr llvm::StringRef keyword = "include";
-  constexpr llvm::StringRef blanks = " \t\f\v";
+  constexpr StringRef keyword = "include";
   std::vector<std::string> names;
+  size_t lexed = 0;
   for (size_t hash = text.find('#'); hash != std::string_view::npos;
        hash = text.find('#', hash + 1)) {
-    llvm::StringRef rest = llvm::StringRef(text.substr(hash + 1)).ltrim(blanks);
-    const llvm::StringRef word =
+    StringRef rest = StringRef(text.substr(hash + 1)).ltrim(blanks);
+    const StringRef word =
         rest.take_while([](char letter) { return llvm::isAlnum(letter) || letter == '_'; });
     if (!word.starts_with(keyword) && !keyword.starts_with(word))
       continue;
     rest = rest.drop_front(word.size()).ltrim(blanks);
     // A comment or a line splice in the midst of the directive.
-    if (rest.starts_with("/*") || rest.starts_with("\\"))
-      return lexIncludes(text);
+    bool isBroken = rest.starts_with("/") || rest.starts_with("\\");
     const bool angled = rest.consume_front("<");
-    if (!word.starts_with(keyword) || !(angled || rest.consume_front("\"")))
+    if (word.starts_with(keyword) && (angled || rest.consume_front("\""))) {
+      const StringRef name = rest.substr(0, rest.find_first_of(angled ? ">\r\n" : "\"\r\n"));
+      isBroken = name.rtrim(blanks).ends_with("\\");
+      if (!isBroken)
+        names.push_back(name.str());
+    }
+    if (!isBroken)
       continue;
-    names.push_back(rest.substr(0, rest.find_first_of(angled ? ">\r\n" : "\"\r\n")).str());
-    if (llvm::StringRef(names.back()).rtrim(blanks).ends_with("\\"))
+    const StringRef directive = widestDirective(text.substr(hash));
+    lexed += directive.size();
+    // A splice can hide a comment's marks, and directives that overlap would take quadratic time.
+    if (directive.contains("/\\") || directive.contains("*\\") || lexed > text.size())
       return lexIncludes(text);
+    llvm::append_range(names, lexIncludes(directive));
   }
   return names;
 }

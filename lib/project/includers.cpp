@@ -1,6 +1,7 @@
 #include "project/includers.h"
 
 #include "core/error.h"
+#include "core/parallel.h"
 #include "lex/include_scan.h"
 #include "project/include_resolver.h"
 #include "project/limits.h"
@@ -38,9 +39,12 @@ public:
       for (const CompileFlags& flags : choices)
         addFlags(flags, {file.native()});
     while (!pending_.empty()) {
-      const std::string path = std::move(pending_.back());
-      pending_.pop_back();
-      scan(path);
+      const std::vector<std::string> paths = std::exchange(pending_, {});
+      std::vector<std::vector<std::string>> names(paths.size());
+      inParallel(paths.size(), options.jobs,
+                 [&](size_t index) { names[index] = namesIn(paths[index]); });
+      for (size_t index = 0; index < paths.size(); ++index)
+        addIncludes(paths[index], names[index]);
     }
   }
 
@@ -91,10 +95,10 @@ private:
     }
   }
 
-  void scan(const std::string& path) {
+  void addIncludes(const std::string& path, std::vector<std::string>& names) {
     const StringRef includer = add(path);
     const bool isOutside = !includer.starts_with(start_);
-    for (std::string& name : namesIn(path)) {
+    for (std::string& name : names) {
       std::ranges::replace(name, '\\', '/');
       includers_[lastPart(name)].push_back(includer);
       // Files that are not listed as sources can pass an include on all the same.

@@ -24,9 +24,12 @@ std::string resultFor(const PortResult& result, const fs::path& path) {
 } // namespace
 
 TEST_CASE("the quick scan finds every include that the lexer does") {
-  for (const char* text : {"#include <a.h>", "  #  include\"a.h\"\r", "#include_next <a.h>",
-                           "#include /* why */ <a.h>", "# /**/ include <a.h>", "#inc\\\nlude <a.h>",
-                           "#include <a\\\n.h>", "#include \\\n<a.h>"}) {
+  for (const char* text :
+       {"#include <a.h>", "  #  include\"a.h\"\r", "#include_next <a.h>",
+        "#include /* why */ <a.h>", "# /**/ include <a.h>", "#inc\\\nlude <a.h>",
+        "#include <a\\\n.h>", "#include \\\n<a.h>", "#include \\ \r\n<a.h>",
+        "#/*\n*/include/*\r*/<a.h>\n", "#include /\\\n*\n*/ <a.h>", "#include /*\n*\\\n/ <a.h>",
+        "puts(\"#\\n\");\n#include <a.h>\n", "// #/*\n#include <a.h>\n"}) {
     CAPTURE(text);
     CHECK(scanIncludes(text) == std::vector<std::string>{"a.h"});
   }
