@@ -29,6 +29,13 @@ fs::path checkedToolkit(const fs::path& toolkit) {
   return fs::canonical(toolkit);
 }
 
+struct DevicePass {
+  Facts facts;
+  std::string basis;
+
+  auto members() { return std::tie(facts, basis); }
+};
+
 class Analysis {
 public:
   Analysis(const InputTree& tree, const Project& project, const MappingTable& table,
@@ -108,9 +115,10 @@ private:
       return std::pair(tokensIn(parse->unit), parse);
     });
 
+    const bool hasSpareCores = 2 * pending.size() <= jobCount(request_.jobs);
     runInWorkers(
         pending.size(), {jobCount(request_.jobs), maxParseTime, maxParseMemory},
-        [&](size_t index) { return pack(parseInWorker(pending[index]->unit)); },
+        [&](size_t index) { return pack(parseInWorker(pending[index]->unit, hasSpareCores)); },
         [&](size_t index, const JobOutcome& outcome) { accept(*pending[index], outcome); });
   }
 
@@ -121,11 +129,29 @@ private:
     return count;
   }
 
-  Facts parseInWorker(const Unit& unit) const {
-    Facts facts = parseConfigurations(
-        project_, unit, [&](const Unit& variant) { return parser_.parse(variant, applyAstRules); });
+  Facts parseInWorker(const Unit& unit, bool hasSpareCore) const {
+    std::vector<std::string> helpersBases;
+    Facts facts = parseConfigurations(project_, unit, [&](const Unit& variant) {
+      return hasSpareCore && parser_.hasDevicePass(variant) ? parseWithHelper(variant, helpersBases)
+                                                            : parser_.parse(variant, applyAstRules);
+    });
     if (cache_)
-      cache_->keep(unit, facts);
+      cache_->keep(unit, facts, std::move(helpersBases));
+    return facts;
+  }
+
+  Facts parseWithHelper(const Unit& unit, std::vector<std::string>& bases) const {
+    Facts facts;
+    const std::string reply =
+        runWithHelper([&] { facts = parser_.parse(unit, Pass::host, applyAstRules); },
+                      [&] {
+                        DevicePass pass{parser_.parse(unit, Pass::device, applyAstRules)};
+                        pass.basis = cache_ ? parser_.takeBasis() : "";
+                        return pack(std::move(pass));
+                      });
+    DevicePass device = unpack<DevicePass>(reply).value();
+    facts.append(std::move(device.facts));
+    bases.push_back(std::move(device.basis));
     return facts;
   }
 

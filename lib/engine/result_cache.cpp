@@ -2,16 +2,18 @@
 
 #include "core/archive.h"
 
+#include <algorithm>
+
 namespace hipwright {
 namespace {
 
 /// A file's number depends on what else a run holds, so stored facts number their own files.
 struct StoredResult {
-  std::string_view basis;
+  std::vector<std::string_view> bases;
   std::vector<std::string_view> paths;
   Facts facts;
 
-  auto members() { return std::tie(basis, paths, facts); }
+  auto members() { return std::tie(bases, paths, facts); }
 };
 
 template <typename Renumber>
@@ -26,7 +28,8 @@ void renumberFiles(Facts& facts, const Renumber& renumber) {
 std::optional<Facts> ResultCache::find(const Unit& unit) const {
   const std::optional<Blob> entry = store_.get(parser_.keyOf(unit));
   std::optional<StoredResult> stored = entry ? unpack<StoredResult>(entry->bytes) : std::nullopt;
-  if (!stored || !parser_.basisHolds(stored->basis, unit))
+  const auto holds = [&](std::string_view basis) { return parser_.basisHolds(basis, unit); };
+  if (!stored || !std::ranges::all_of(stored->bases, holds))
     return std::nullopt;
   std::vector<FileId> files;
   for (const std::string_view path : stored->paths) {
@@ -39,9 +42,9 @@ std::optional<Facts> ResultCache::find(const Unit& unit) const {
   return std::move(stored->facts);
 }
 
-void ResultCache::keep(const Unit& unit, Facts facts) const {
-  const std::string basis = parser_.takeBasis();
-  StoredResult stored{basis, {}, std::move(facts)};
+void ResultCache::keep(const Unit& unit, Facts facts, std::vector<std::string> bases) const {
+  bases.push_back(parser_.takeBasis());
+  StoredResult stored{{bases.begin(), bases.end()}, {}, std::move(facts)};
   std::map<FileId, FileId> numbers;
   renumberFiles(stored.facts, [&](FileId file) {
     const auto [number, isNew] = numbers.try_emplace(file, stored.paths.size());

@@ -11,8 +11,9 @@ public:
       : store_(std::move(store)), project_(project), parser_(parser) {}
 
   std::optional<Facts> find(const Unit& unit) const;
-  /// Call it right after the unit's parse, in the same process.
-  void keep(const Unit& unit, Facts facts) const;
+  /// Call it right after the unit's parse, in the same process. `bases` are those of any passes
+  /// that other processes made.
+  void keep(const Unit& unit, Facts facts, std::vector<std::string> bases = {}) const;
 
 private:
   Store store_;

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <list>
 #include <malloc.h>
+#include <optional>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -69,6 +70,26 @@ void setTimer(int timer, std::chrono::microseconds time) {
   setitimer(timer, &once, nullptr);
 }
 
+std::chrono::microseconds lengthOf(timeval time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+}
+
+/// Zero if the job has no limit.
+std::chrono::microseconds processorTimeLeft() {
+  itimerval timer{};
+  getitimer(ITIMER_PROF, &timer);
+  return lengthOf(timer.it_value);
+}
+
+void chargeJob(const rusage& usage) {
+  const auto left = processorTimeLeft();
+  const auto used = lengthOf(usage.ru_utime) + lengthOf(usage.ru_stime);
+  if (left > used)
+    setTimer(ITIMER_PROF, left - used);
+  else if (left.count() > 0)
+    raise(SIGPROF);
+}
+
 void limitMemory(size_t bytes) {
   rlimit data{};
   getrlimit(RLIMIT_DATA, &data);
@@ -116,6 +137,22 @@ void detach(pid_t parent) {
       break;
   }
   _exit(0);
+}
+
+[[noreturn]] void help(int socket, const std::function<std::string()>& work) noexcept {
+  const std::string bytes = work();
+  const ReplyHeader header{bytes.size()};
+  sendAll(socket, &header, sizeof header);
+  sendAll(socket, bytes.data(), bytes.size());
+  _exit(0);
+}
+
+std::optional<std::string> receiveReply(int socket, ReplyHeader& header) {
+  if (!receiveAll(socket, &header, sizeof header))
+    return std::nullopt;
+  std::string bytes(header.size, '\0');
+  return receiveAll(socket, bytes.data(), bytes.size()) ? std::optional(std::move(bytes))
+                                                        : std::nullopt;
 }
 
 class Worker {
@@ -171,11 +208,9 @@ public:
 
   JobOutcome collect() {
     ReplyHeader header;
-    if (receiveAll(socket_, &header, sizeof header)) {
-      std::string bytes(header.size, '\0');
+    if (std::optional<std::string> bytes = receiveReply(socket_, header)) {
       isSpent_ = header.isLast;
-      if (receiveAll(socket_, bytes.data(), bytes.size()))
-        return {std::move(bytes), ""};
+      return {std::move(*bytes), ""};
     }
     isSpent_ = true;
     return {"", describe(wait())};
@@ -252,6 +287,37 @@ void runInWorkers(size_t count, const WorkerLimits& limits, const Job& job,
       onOutcome(index, std::move(outcome));
     }
   }
+}
+
+std::string runWithHelper(const std::function<void()>& own,
+                          const std::function<std::string()>& helpers) {
+  std::array<int, 2> ends{-1, -1};
+  const pid_t worker = getpid();
+  const std::chrono::microseconds timeLeft = processorTimeLeft();
+  const pid_t helper =
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
+  if (helper == 0) {
+    detach(worker);
+    setTimer(ITIMER_PROF, timeLeft);
+    help(ends[1], helpers);
+  }
+  close(ends[1]);
+  own();
+  ReplyHeader header;
+  std::optional<std::string> reply = helper < 0 ? helpers() : receiveReply(ends[0], header);
+  close(ends[0]);
+
+  int status = 0;
+  rusage usage{};
+  while (helper > 0 && wait4(helper, &status, 0, &usage) < 0 && errno == EINTR) {
+  }
+  if (!reply) {
+    if (WIFSIGNALED(status))
+      raise(WTERMSIG(status));
+    _exit(WEXITSTATUS(status));
+  }
+  chargeJob(usage);
+  return std::move(*reply);
 }
 
 } // namespace hipwright

@@ -16,6 +16,9 @@ struct Location {
   auto operator<=>(const Location&) const = default;
 };
 
+/// A unit that tests __CUDA_ARCH__ is parsed for the host and for the device, and others once.
+enum class Pass { only, host, device };
+
 enum class Owner {
   cuda,
   userGlobal, ///< The user's or the system's, declared outside any namespace, class or function.
@@ -92,16 +95,28 @@ struct Proposal {
   Fix fix;
   /// The support header that the fix relies on.
   std::string support;
-  /// A finding, unless the message is empty.
+  /// A finding, unless the message is empty. With a fix, also how bad it is to go without it.
   Severity severity = Severity::error;
   std::string message;
   std::string advice;
   /// Tells apart places that start together, as `a` and `a + b` do.
   unsigned length = 0;
+  /// The macro or function around a fix that suits only some types. A unit that compiles that text
+  /// and does not ask for the fix objects to it.
+  std::optional<Location> sharedText;
 
-  auto members() { return std::tie(rule, at, fix, support, severity, message, advice, length); }
+  auto members() {
+    return std::tie(rule, at, fix, support, severity, message, advice, length, sharedText);
+  }
   auto operator<=>(const Proposal&) const = default;
 };
+
+inline Proposal objectionTo(const Proposal& proposal) {
+  return {.rule = proposal.rule,
+          .at = proposal.at,
+          .severity = proposal.severity,
+          .length = proposal.length};
+}
 
 struct Facts {
   std::vector<NameUse> names;
@@ -111,12 +126,28 @@ struct Facts {
   std::vector<FileId> enteredFiles;
   /// The keyword of each #if, #elif and #else whose branch was compiled.
   std::vector<Location> takenBranches;
+  /// The start of each macro's definition and function's body that code was compiled from.
+  std::vector<Location> sharedTexts;
   /// Whether a header was missing, and so may have declared a name that now looks undeclared.
   bool missedHeader = false;
 
   auto members() {
     return std::tie(names, declarations, pastes, proposals, enteredFiles, takenBranches,
-                    missedHeader);
+                    sharedTexts, missedHeader);
+  }
+
+  void append(Facts other) {
+    const auto join = [](auto& own, auto& more) {
+      own.insert(own.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
+    };
+    join(names, other.names);
+    join(declarations, other.declarations);
+    join(pastes, other.pastes);
+    join(proposals, other.proposals);
+    join(enteredFiles, other.enteredFiles);
+    join(takenBranches, other.takenBranches);
+    join(sharedTexts, other.sharedTexts);
+    missedHeader |= other.missedHeader;
   }
 };
 

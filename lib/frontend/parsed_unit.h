@@ -42,8 +42,8 @@ bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation);
 
 class ParsedUnit {
 public:
-  ParsedUnit(const ParserState& state, const Unit& unit, Facts& facts)
-      : state_(state), unit_(unit), facts_(facts) {}
+  ParsedUnit(const ParserState& state, const Unit& unit, Pass pass, Facts& facts)
+      : state_(state), unit_(unit), pass_(pass), facts_(facts) {}
 
   void setSources(const clang::SourceManager& sources) { sources_ = &sources; }
   void setAst(clang::ASTContext& ast) { ast_ = &ast; }
@@ -54,6 +54,7 @@ public:
   const SourceFile& file(FileId id) const;
   /// Whether nvcc compiles the unit as CUDA, and not as plain C or C++.
   bool isCuda() const;
+  Pass pass() const { return pass_; }
   Facts& facts() { return facts_; }
   std::vector<Complaint>& complaints() { return complaints_; }
 
@@ -89,6 +90,7 @@ private:
 
   const ParserState& state_;
   const Unit& unit_;
+  Pass pass_;
   Facts& facts_;
   const clang::SourceManager* sources_ = nullptr;
   clang::ASTContext* ast_ = nullptr;

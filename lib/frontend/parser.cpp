@@ -25,10 +25,9 @@ struct Basis {
   auto members() { return std::tie(stamps, preludes); }
 };
 
-bool mentionsArchitecture(const Project& project, const Unit& unit) {
-  return std::ranges::any_of(unit.reached, [&](FileId file) {
-    return project.sources[file].lexed.source().text().find("__CUDA_ARCH__") != std::string::npos;
-  });
+bool mentionsArchitecture(const LexedFile& file) {
+  return std::ranges::any_of(file.tokens(),
+                             [](const Token& token) { return token.is("__CUDA_ARCH__"); });
 }
 
 std::vector<std::string_view> viewsOf(const std::vector<fs::path>& paths) {
@@ -70,16 +69,20 @@ public:
         state_.memberNames.insert(row.cuda.substr(row.cuda.rfind(':') + 1));
   }
 
-  Facts parse(const Unit& unit, const Inspector& inspect) {
+  bool hasDevicePass(const Unit& unit) {
+    return dialectOf(unit).language == Language::cuda &&
+           std::ranges::any_of(unit.reached, [&](FileId file) {
+             return mentionsArchitecture(state_.project.sources[file].lexed);
+           });
+  }
+
+  Facts parse(const Unit& unit, Pass pass, const Inspector& inspect) {
     prepare();
-    Facts facts;
     std::vector<std::string> definitions = unit.flags.definitions;
-    parsePass(unit, definitions, facts, inspect);
-    if (dialectOf(unit).language == Language::cuda && mentionsArchitecture(state_.project, unit)) {
+    if (pass == Pass::device)
       definitions.insert(definitions.begin(),
                          fmt::format("-D__CUDA_ARCH__={}", assumedArchitecture));
-      parsePass(unit, definitions, facts, inspect);
-    }
+    Facts facts = parseWith(unit, pass, definitions, inspect);
     files_.forgetTexts();
     return facts;
   }
@@ -136,15 +139,16 @@ public:
 
 private:
   /// Starts from the widest prelude that turns out to change nothing.
-  void parsePass(const Unit& unit, std::span<const std::string> definitions, Facts& facts,
-                 const Inspector& inspect) {
+  Facts parseWith(const Unit& unit, Pass pass, std::span<const std::string> definitions,
+                  const Inspector& inspect) {
+    Facts facts;
     const Dialect& dialect = dialectOf(unit);
     const auto parseFrom = [&](const Prelude* prelude) {
       const Invocation invocation =
           makeInvocation(dialect, state_.project.sources[unit.file].path, definitions);
       addIncludeOptions(*invocation, unit);
-      Facts extended = facts;
-      ParsedUnit parsed(state_, unit, extended);
+      Facts found;
+      ParsedUnit parsed(state_, unit, pass, found);
       std::optional<PreludeGuard> guard;
       if (prelude)
         startFrom(*prelude, dialect, *invocation);
@@ -152,7 +156,7 @@ private:
         guard.emplace(*prelude, files_, parsed);
       if (!runClang(invocation, files_, parsed, guard ? &*guard : nullptr, inspect))
         return false;
-      facts = std::move(extended);
+      facts = std::move(found);
       if (prelude)
         preludesUsed_.emplace(prelude->contents.basisDigest, prelude->contents.packedBasis);
       ++(!prelude ? counts.plain : prelude->isWide ? counts.wide : counts.narrow);
@@ -162,9 +166,10 @@ private:
       const Prelude* prelude =
           options_.usePreludes ? preludes_->find(dialect, isWide, unit, definitions) : nullptr;
       if (prelude && parseFrom(prelude))
-        return;
+        return facts;
     }
     parseFrom(nullptr);
+    return facts;
   }
 
   ParserState state_;
@@ -186,7 +191,19 @@ Parser::Parser(const Project& project, const MappingTable& table, const fs::path
 Parser::~Parser() = default;
 
 Facts Parser::parse(const Unit& unit, const Inspector& inspect) const {
-  return session_->parse(unit, inspect);
+  if (!hasDevicePass(unit))
+    return parse(unit, Pass::only, inspect);
+  Facts facts = parse(unit, Pass::host, inspect);
+  facts.append(parse(unit, Pass::device, inspect));
+  return facts;
+}
+
+Facts Parser::parse(const Unit& unit, Pass pass, const Inspector& inspect) const {
+  return session_->parse(unit, pass, inspect);
+}
+
+bool Parser::hasDevicePass(const Unit& unit) const {
+  return session_->hasDevicePass(unit);
 }
 
 std::string Parser::errorsIn(const Unit& unit) const {

@@ -37,6 +37,9 @@ public:
   /// `inspect` sees the AST of each pass: the host's, and the device's where that can differ.
   /// Clang may crash on hostile input, so call this in a process that can be lost.
   Facts parse(const Unit& unit, const std::function<void(ParsedUnit&)>& inspect) const;
+  /// One of those passes. Neither depends on the other.
+  Facts parse(const Unit& unit, Pass pass, const std::function<void(ParsedUnit&)>& inspect) const;
+  bool hasDevicePass(const Unit& unit) const;
 
   /// Clang's errors for the unit, one to a line.
   std::string errorsIn(const Unit& unit) const;

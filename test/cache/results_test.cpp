@@ -148,3 +148,29 @@ TEST_CASE("a port is the same with any number of workers, and with any state of 
   const test::ScopedVariable nowhere("HIPWRIGHT_CACHE_DIR", "/dev/null/cache");
   CHECK(isExpected({"-j1"}));
 }
+
+TEST_CASE("a device pass on a spare core gives the same port, and its reads are watched") {
+  const TemporaryFolder folder;
+  const test::ScopedVariable cache("HIPWRIGHT_CACHE_DIR", folder / "cache");
+  writeFile(folder / "in/main.cu", R"(#ifdef __CUDA_ARCH__
+#define CHOSEN "../chosen.h"
+#include CHOSEN
+__device__ double power(Base x) { return pow(x, 3); }
+#else
+long least(long a) { return min(a, 1l); }
+#endif
+)");
+  const auto portWith = [&](Command options) {
+    options.insert(options.begin(), {"port", folder / "in/main.cu"});
+    return test::runHipwright(options).out;
+  };
+  writeFile(folder / "chosen.h", "typedef float Base;\n");
+  const std::string first = portWith({"-j2"});
+  CHECK(first.find("pow(x, double(3))") != std::string::npos);
+  CHECK(first.find("hipwright::min(a, 1l)") != std::string::npos);
+  CHECK(first == portWith({"-j1", "--no-cache"}));
+  CHECK(first == portWith({"-j2"}));
+
+  writeFile(folder / "chosen.h", "typedef double Base;\n");
+  CHECK(portWith({"-j2"}).find("pow(x, 3)") != std::string::npos);
+}

@@ -3,6 +3,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <algorithm>
 #include <csignal>
 #include <set>
 #include <sys/wait.h>
@@ -66,6 +67,31 @@ TEST_CASE("each job has its own time and memory") {
         std::vector<std::string>{"done", "done", "done", "done",
                                  "ran out of memory (its limit is 64 MB)",
                                  "ran past its limit of 0.3 s", "done"});
+}
+
+TEST_CASE("a helper works beside its job, and shares its limits and its fate") {
+  const auto spin = [](clock_t ticks) {
+    for (const clock_t start = clock(); clock() - start < ticks;) {
+    }
+  };
+  const auto job = [&](size_t index) {
+    const pid_t worker = getpid();
+    const clock_t each = index == 3 ? CLOCKS_PER_SEC / 5 : 0;
+    return runWithHelper([&] { spin(each); },
+                         [&] {
+                           if (index == 1)
+                             std::abort();
+                           if (index == 2)
+                             leak(size_t{1} << 30);
+                           spin(index == 4 ? 100 * CLOCKS_PER_SEC : each);
+                           return std::string(1 << 20, getpid() == worker ? 'w' : 'h');
+                         });
+  };
+  std::vector<std::string> outcomes = run(5, {1, 300ms, 64 << 20}, job);
+  CHECK(std::ranges::count(std::exchange(outcomes[0], ""), 'h') == 1 << 20);
+  CHECK(outcomes ==
+        std::vector<std::string>{"", "crashed (Aborted)", "ran out of memory (its limit is 64 MB)",
+                                 "ran past its limit of 0.3 s", "ran past its limit of 0.3 s"});
 }
 
 TEST_CASE("an interrupted worker ends the run, and no other is left behind") {
