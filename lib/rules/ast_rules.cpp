@@ -2,6 +2,7 @@
 
 #include "rules/plan.h"
 #include "rules/rules.h"
+#include "rules/typed_edits.h"
 
 #include <clang/AST/Decl.h>
 #include <fmt/core.h>
@@ -18,6 +19,7 @@ void applyAstRules(ParsedUnit& unit) {
   spellOutConversions(unit);
   reportUnsupportedUses(unit);
   doubtUnanalysedCode(unit);
+  listSharedTexts(unit);
   if (!unit.isCuda())
     return;
   preferUsersFunctions(unit);
@@ -25,7 +27,8 @@ void applyAstRules(ParsedUnit& unit) {
   mendStatements(unit);
   mergeExecutionSpaces(unit);
   reportArgumentOrder(unit);
-  defineWhatNvccDefines(unit);
+  addMissingReturns(unit);
+  widenShifts(unit);
   unconstructSharedVariables(unit);
   keepMinMaxOverloads(unit);
   keepMathOverloads(unit);
@@ -54,17 +57,19 @@ const Mapping* rowOf(const ParsedUnit& unit, const clang::NamedDecl* declaration
   return unit.table().find(declaration->getName());
 }
 
-void proposeWrapping(ParsedUnit& unit, std::string rule, clang::SourceRange tokens,
-                     std::string before, std::string after) {
+std::optional<Proposal> wrappingOf(const ParsedUnit& unit, std::string rule,
+                                   clang::SourceRange tokens, std::string before,
+                                   std::string after) {
   if (const std::optional<Span> span = unit.spelled(tokens))
-    unit.propose({.rule = std::move(rule),
-                  .at = span->start(),
-                  .fix = wrapping(span->begin, span->end, std::move(before), std::move(after)),
-                  .length = span->end - span->begin});
-  else
-    reportAt(unit, "conflicting-uses", tokens.getBegin(), Severity::error,
-             fmt::format("this needs a {} rewrite, but macros spell it in pieces", rule),
-             fmt::format("Write it as {}...{} by hand.", before, after));
+    return Proposal{.rule = std::move(rule),
+                    .at = span->start(),
+                    .fix = wrapping(span->begin, span->end, std::move(before), std::move(after)),
+                    .length = span->end - span->begin};
+  if (const std::optional<Location> at = unit.fileLocation(tokens.getBegin()))
+    return report("conflicting-uses", *at, Severity::error,
+                  fmt::format("this needs a {} rewrite, but macros spell it in pieces", rule),
+                  fmt::format("Write it as {}...{} by hand.", before, after));
+  return std::nullopt;
 }
 
 void reportAt(ParsedUnit& unit, std::string rule, clang::SourceLocation token, Severity severity,

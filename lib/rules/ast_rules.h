@@ -20,7 +20,8 @@ void mendDialect(ParsedUnit& unit);
 void mendStatements(ParsedUnit& unit);
 void mergeExecutionSpaces(ParsedUnit& unit);
 void reportArgumentOrder(ParsedUnit& unit);
-void defineWhatNvccDefines(ParsedUnit& unit);
+void addMissingReturns(ParsedUnit& unit);
+void widenShifts(ParsedUnit& unit);
 void reportUnsupportedUses(ParsedUnit& unit);
 void unconstructSharedVariables(ParsedUnit& unit);
 void keepMinMaxOverloads(ParsedUnit& unit);
@@ -40,9 +41,10 @@ unsigned vectorLength(const ParsedUnit& unit, clang::QualType type);
 /// The row of a declaration that is CUDA's; otherwise null.
 const Mapping* rowOf(const ParsedUnit& unit, const clang::NamedDecl* declaration);
 
-/// Proposes to surround the tokens. Reports instead if they are not spelled in one piece.
-void proposeWrapping(ParsedUnit& unit, std::string rule, clang::SourceRange tokens,
-                     std::string before, std::string after);
+/// A proposal to surround the tokens, or a finding if they are not spelled in one piece.
+std::optional<Proposal> wrappingOf(const ParsedUnit& unit, std::string rule,
+                                   clang::SourceRange tokens, std::string before,
+                                   std::string after);
 
 /// Proposes to make the program's function win over one of HIP's that ties with it.
 void proposePreference(ParsedUnit& unit, const clang::FunctionDecl& declared);

@@ -1,5 +1,6 @@
 // Conversions that CUDA's types make unasked, and HIP's lack or find ambiguous.
 #include "rules/ast_rules.h"
+#include "rules/typed_edits.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -13,9 +14,9 @@ using namespace clang;
 
 constexpr const char* rule = "conversion";
 
-class Visitor : public ProjectVisitor {
+class Visitor : public TypedEditor {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using TypedEditor::TypedEditor;
 
   bool VisitMemberExpr(MemberExpr* member) override {
     if (isa<FieldDecl>(member->getMemberDecl()))
@@ -42,12 +43,12 @@ public:
     const llvm::StringRef from = cudaRecordName(source->getType());
     const llvm::StringRef to = cudaRecordName(construction->getType());
     if (to == "dim3" && from == "uint3" && !isIndex(*source))
-      spellOut(*source, "dim3", "toDim3");
+      spellOut(*source, "dim3", "toDim3", construction->getType());
     else if (to == "dim3" && from == "uint3")
       settle(*construction->getArg(0));
     else if ((to == "__half" && from == "__nv_bfloat16") ||
              (to == "__nv_bfloat16" && from == "__half"))
-      wrap(*source, "hipwright::widened", "widened.h");
+      widen(*source);
     else if (to == "__nv_bfloat16" && source->getType()->isIntegerType() &&
              unit.ast().getTypeSize(source->getType()) == 64)
       convertLong(*source);
@@ -58,14 +59,14 @@ public:
     if (isa_and_nonnull<CXXConversionDecl>(call->getMethodDecl()) &&
         cudaRecordName(call->getObjectType()) == "dim3")
       spellOut(*call->getImplicitObjectArgument()->IgnoreUnlessSpelledInSource(), "make_uint3",
-               "toUint3");
+               "toUint3", call->getType());
     return true;
   }
 
   /// HIP's threadIdx is an empty object whose members are properties.
   bool VisitDeclRefExpr(DeclRefExpr* reference) override {
     if (isIndex(*reference) && !settled_.contains(reference))
-      spellOut(*reference, "make_uint3", "toUint3");
+      spellOut(*reference, "make_uint3", "toUint3", reference->getType());
     return true;
   }
 
@@ -82,8 +83,6 @@ private:
     return row && (row->cuda == "threadIdx" || row->cuda == "blockIdx");
   }
 
-  bool isInTemplate() const { return function() && function()->isTemplateInstantiation(); }
-
   void settle(const Expr& value) {
     settled_.insert(value.IgnoreUnlessSpelledInSource()->IgnoreParens());
   }
@@ -95,33 +94,47 @@ private:
   }
 
   /// A name can be written three times, which needs no header.
-  void spellOut(const Expr& value, std::string_view maker, std::string_view converter) {
+  void spellOut(const Expr& value, std::string_view maker, std::string_view converter,
+                QualType result) {
     const auto span = unit.spelled(value.getSourceRange());
-    if (span && isPlainName(value))
-      proposeWrapping(unit, rule, value.getSourceRange(), fmt::format("{}(", maker),
-                      fmt::format(".x, {0}.y, {0}.z)", unit.text(*span)));
-    else
-      wrap(value, fmt::format("hipwright::{}", converter), "dimensions.h");
+    if (auto proposal =
+            span && isPlainName(value)
+                ? wrappingOf(unit, rule, value.getSourceRange(), fmt::format("{}(", maker),
+                             fmt::format(".x, {0}.y, {0}.z)", unit.text(*span)))
+                : callOf(value, fmt::format("hipwright::{}", converter), "dimensions.h"))
+      proposeForTypes(value.getSourceRange(), std::move(*proposal), result);
+  }
+
+  /// The function passes other types through, so it suits every use of the text.
+  void widen(const Expr& value) {
+    if (auto proposal = callOf(value, "hipwright::widened", "widened.h"))
+      unit.propose(std::move(*proposal));
   }
 
   void convertLong(const Expr& value) {
     // Other instances of a template may want every digit.
-    if (isInTemplate())
+    if (function() && function()->isTemplateInstantiation())
       return refuse(value);
-    wrap(value, value.getType()->isSignedIntegerType() ? "__ll2bfloat16_rn" : "__ull2bfloat16_rn",
-         "bfloat16_conversions.h");
+    const bool isSigned = value.getType()->isSignedIntegerType();
+    if (auto proposal = callOf(value, isSigned ? "__ll2bfloat16_rn" : "__ull2bfloat16_rn",
+                               "bfloat16_conversions.h"))
+      proposeForTypes(value.getSourceRange(), std::move(*proposal));
   }
 
-  void wrap(const Expr& value, const std::string& callee, std::string header) {
+  /// Nothing if the call is there already, or cannot be written, which is reported.
+  std::optional<Proposal> callOf(const Expr& value, const std::string& callee, std::string header) {
     const auto span = unit.spelled(value.getSourceRange());
-    if (!span || !unit.isCuda())
-      return refuse(value);
-    if (!unit.text(*span).starts_with(callee + "("))
-      unit.propose({.rule = rule,
+    if (!span || !unit.isCuda()) {
+      refuse(value);
+      return std::nullopt;
+    }
+    if (unit.text(*span).starts_with(callee + "("))
+      return std::nullopt;
+    return Proposal{.rule = rule,
                     .at = span->start(),
                     .fix = wrapping(span->begin, span->end, callee + "(", ")"),
                     .support = std::move(header),
-                    .length = span->end - span->begin});
+                    .length = span->end - span->begin};
   }
 
   void refuse(const Expr& value) {
@@ -137,7 +150,7 @@ private:
 } // namespace
 
 void spellOutConversions(ParsedUnit& unit) {
-  Visitor(unit).visitProject();
+  Visitor(unit).editProject();
 }
 
 } // namespace hipwright

@@ -1,6 +1,7 @@
 // CUdeviceptr and the texture and surface objects are integers in CUDA and pointers in HIP, so a
 // cast goes wherever one meets a plain integer.
 #include "rules/ast_rules.h"
+#include "rules/typed_edits.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -13,9 +14,9 @@ using namespace clang;
 
 constexpr const char* rule = "pointer-as-integer";
 
-class Visitor : public ProjectVisitor {
+class Visitor : public TypedEditor {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using TypedEditor::TypedEditor;
 
   bool VisitBinaryOperator(BinaryOperator* operation) override {
     const Expr* left = operation->getLHS();
@@ -107,16 +108,18 @@ private:
     return operation.isEqualityOp() && fits(operation.getLHS()) && fits(operation.getRHS());
   }
 
-  void cast(const Expr* value, std::string_view type) {
+  void cast(const Expr* value, std::string_view type, QualType unharmed = {}) {
     value = value->IgnoreImpCasts();
     const bool bindsTightly = isa<DeclRefExpr, MemberExpr, ParenExpr, ArraySubscriptExpr>(value);
-    proposeWrapping(unit, rule, value->getSourceRange(),
-                    fmt::format("({}){}", type, bindsTightly ? "" : "("), bindsTightly ? "" : ")");
+    if (auto proposal = wrappingOf(unit, rule, value->getSourceRange(),
+                                   fmt::format("({}){}", type, bindsTightly ? "" : "("),
+                                   bindsTightly ? "" : ")"))
+      proposeForTypes(value->getSourceRange(), std::move(*proposal), unharmed);
   }
 
   void toInteger(const Expr* value) {
     if (handleOf(value))
-      cast(value, "unsigned long long");
+      cast(value, "unsigned long long", unit.ast().UnsignedLongLongTy);
   }
 
   void convert(const Expr* value, QualType target) {
@@ -153,14 +156,14 @@ private:
                                    unit.text(*target), operation.getOpcodeStr().drop_back().str()),
                        "))");
     fix.push_back(replacement(sign->begin, sign->end, "="));
-    unit.propose({rule, sign->start(), std::move(fix)});
+    proposeForTypes(operation.getSourceRange(), {rule, sign->start(), std::move(fix)});
   }
 };
 
 } // namespace
 
 void castDevicePointers(ParsedUnit& unit) {
-  Visitor(unit).visitProject();
+  Visitor(unit).editProject();
 }
 
 } // namespace hipwright

@@ -73,7 +73,8 @@ private:
     };
 
     if (std::ranges::any_of(uses, [&](const Proposal& use) { return use.fix != first.fix; }))
-      return tell(report("conflicting-uses", first.at, Severity::error,
+      return tell(report("conflicting-uses", first.at,
+                         std::ranges::max(uses, {}, &Proposal::severity).severity,
                          "the uses of this macro, template or header need different " + first.rule +
                              " rewrites, so it was left as it is",
                          "Give each use its own text, or rewrite this by hand."));

@@ -187,7 +187,9 @@ void renameNames(const FileView& view, Proposals& proposals) {
   std::set<Location> judged;
   for (const Proposals& earlier : {std::cref(view.facts.proposals), std::cref(proposals)})
     for (const Proposal& proposal : earlier)
-      judged.insert(proposal.at);
+      // One with a length is about an expression that merely starts there.
+      if (proposal.length == 0)
+        judged.insert(proposal.at);
   for (size_t index = 0; index < view.names.size(); ++index) {
     const CudaName& name = view.names[index];
     const Directive* directive = view.lexed.directiveOf(name.token);

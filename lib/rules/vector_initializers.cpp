@@ -1,6 +1,7 @@
 // CUDA's vectors are aggregates: components left out of the braces are zero, and inner braces may
 // be left out. HIP's are classes, and on ROCm 6 a single value fills every component.
 #include "rules/ast_rules.h"
+#include "rules/typed_edits.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
@@ -12,9 +13,9 @@ using namespace clang;
 
 constexpr const char* rule = "vector-initializer";
 
-class Visitor : public ProjectVisitor {
+class Visitor : public TypedEditor {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using TypedEditor::TypedEditor;
 
   /// Only the written lists are visited; those with no braces of their own are found from them.
   bool VisitInitListExpr(InitListExpr* written) override {
@@ -51,8 +52,9 @@ private:
     if (given.empty() || vectorLength(unit, given.front()->getType()) ||
         (hasBraces && given.size() == length && length > 1))
       return;
-    // In a template the same braces may be a scalar's next time, and empty ones suit both.
-    if (function() && function()->isTemplateInstantiation() && hasBraces && isZero(given)) {
+    // In shared text the same braces may be a scalar's next time, and empty ones suit both.
+    if (hasBraces && isZero(given) && isShared(list.getBeginLoc()) &&
+        isSpelledInside(*given.front(), list)) {
       if (const auto span = unit.spelled(given.front()->getSourceRange()))
         unit.propose({rule, span->start(), {replacement(span->begin, span->end, "")}});
       return;
@@ -60,9 +62,21 @@ private:
     std::string zeros;
     for (size_t missing = given.size(); missing < length; ++missing)
       zeros += ", 0";
-    if (!zeros.empty() || !hasBraces)
-      proposeWrapping(unit, rule, {given.front()->getBeginLoc(), given.back()->getEndLoc()},
-                      hasBraces ? "" : "{", hasBraces ? zeros : zeros + "}");
+    if (zeros.empty() && hasBraces)
+      return;
+    const SourceRange components(given.front()->getBeginLoc(), given.back()->getEndLoc());
+    if (auto proposal = wrappingOf(unit, rule, components, hasBraces ? "" : "{",
+                                   hasBraces ? zeros : zeros + "}"))
+      proposeForTypes(hasBraces ? list.getSourceRange() : given.front()->getSourceRange(),
+                      std::move(*proposal));
+  }
+
+  /// A macro's argument may serve elsewhere too.
+  bool isSpelledInside(const Expr& component, const InitListExpr& list) const {
+    const auto inner = unit.spelled(component.getSourceRange());
+    const auto open = unit.spelled(list.getLBraceLoc());
+    const auto close = unit.spelled(list.getRBraceLoc());
+    return inner && open && close && *open < inner->start() && inner->start() < *close;
   }
 
   bool isZero(const std::vector<const Expr*>& given) const {
@@ -77,7 +91,7 @@ private:
 } // namespace
 
 void completeVectorInitializers(ParsedUnit& unit) {
-  Visitor(unit).visitProject();
+  Visitor(unit).editProject();
 }
 
 } // namespace hipwright

@@ -1,6 +1,7 @@
 // CUDA's vector types have no operators, so programs write their own. HIP's have a full set, which
 // would make the program's ambiguous or, worse, be chosen in their place.
 #include "rules/ast_rules.h"
+#include "rules/typed_edits.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
@@ -19,9 +20,9 @@ bool tiesWithHips(OverloadedOperatorKind kind) {
          isCompoundAssignmentOperator(kind);
 }
 
-class Visitor : public ProjectVisitor {
+class Visitor : public TypedEditor {
 public:
-  using ProjectVisitor::ProjectVisitor;
+  using TypedEditor::TypedEditor;
 
   bool VisitFunctionDecl(FunctionDecl* declared) override {
     if (!isVectorOperator(*declared) || declared->isTemplated() ||
@@ -55,16 +56,23 @@ public:
       const Expr* operand = call->getArg(index)->IgnoreImplicit();
       if (wanted->isArithmeticType() && !wanted->isEnumeralType() &&
           !unit.ast().hasSameUnqualifiedType(wanted, operand->getType()))
-        proposeWrapping(unit, rule, operand->getSourceRange(),
-                        fmt::format("static_cast<{}>(",
-                                    wanted.getCanonicalType().getUnqualifiedType().getAsString(
-                                        unit.ast().getPrintingPolicy())),
-                        ")");
+        convert(*operand, wanted.getCanonicalType().getUnqualifiedType());
     }
     return true;
   }
 
 private:
+  void convert(const Expr& operand, QualType type) {
+    std::optional<Proposal> cast = wrappingOf(
+        unit, rule, operand.getSourceRange(),
+        fmt::format("static_cast<{}>(", type.getAsString(unit.ast().getPrintingPolicy())), ")");
+    if (!cast)
+      return;
+    if (!cast->fix.empty())
+      cast->severity = Severity::warning;
+    proposeForTypes(operand.getSourceRange(), std::move(*cast), type);
+  }
+
   /// With a stream or a class of the program's as its other operand, it has no rival in HIP.
   bool isVectorOperator(const FunctionDecl& candidate) const {
     const auto isVector = [&](const ParmVarDecl* one) {
@@ -83,7 +91,7 @@ private:
 } // namespace
 
 void preferUsersVectorOperators(ParsedUnit& unit) {
-  Visitor(unit).visitProject();
+  Visitor(unit).editProject();
 }
 
 } // namespace hipwright

@@ -57,6 +57,28 @@ void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
   }
 }
 
+void addObjections(TreeView& tree, std::span<const ParsedFacts> parses) {
+  std::map<Location, std::set<Proposal>> byText;
+  for (const ParsedFacts& parse : parses)
+    for (const Proposal& proposal : parse.facts.proposals)
+      if (proposal.sharedText)
+        byText[*proposal.sharedText].insert(objectionTo(proposal));
+  for (const ParsedFacts& parse : parses) {
+    std::set<Proposal> objections;
+    for (const Location& text : parse.facts.sharedTexts)
+      if (const auto wanted = byText.find(text); wanted != byText.end())
+        objections.insert(wanted->second.begin(), wanted->second.end());
+    if (objections.empty())
+      continue;
+    for (const Proposal& proposal : parse.facts.proposals)
+      objections.erase(objectionTo(proposal));
+    const TakenBranches taken(parse.facts.takenBranches);
+    for (const Proposal& objection : objections)
+      if (taken.cover(tree.project.sources[objection.at.file], objection.at.offset))
+        tree.files[objection.at.file].facts.proposals.push_back(objection);
+  }
+}
+
 } // namespace
 
 Audience FileView::audienceAt(size_t token) const {
@@ -92,6 +114,7 @@ TreeView viewTree(const Project& project, const MappingTable& table,
     for (const FileId file : parse.unit.reached)
       (isHost ? tree.files[file].inHostUnit : tree.files[file].inCudaUnit) = true;
   }
+  addObjections(tree, parses);
   for (FileView& view : tree.files) {
     sortUnique(view.facts.names);
     sortUnique(view.facts.declarations);

@@ -8,6 +8,8 @@
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
+
 using namespace hipwright;
 using namespace hipwright::test;
 using Catch::Matchers::ContainsSubstring;
@@ -149,6 +151,44 @@ TEST_CASE("a return is added after a switch that can end, and after an #if that 
                                      "\n#ifdef OPTION\n*p = 1;\n#endif\n*p = 2;");
   const std::string function = "__device__ int f(int* p) {" + start;
   CHECK(portText(function + " }\n").body() == function + " return {}; }\n");
+}
+
+TEST_CASE("a function that returns in only some builds is reported") {
+  const auto findingsFor = [](const std::string& body) {
+    const std::string text = "__device__ int f(int x) {\n" + body + "\n}\n";
+    const Ported ported = portText(text);
+    CHECK_THAT(ported.body(), !ContainsSubstring("return {}"));
+    return std::ranges::count(ported.findings, "behaviour-differs", &Finding::rule);
+  };
+  for (const char* body :
+       {"#ifdef OPTION\nreturn x;\n#endif", "#ifndef OPTION\nreturn x;\n#endif",
+        "#if A\n++x;\n#else\nreturn x;\n#endif",
+        "#ifndef A\n#ifndef B\nreturn x;\n#endif\n#else\nreturn 0;\n#endif",
+        "#ifndef __CUDA_ARCH__\nreturn x;\n#endif", "#if __CUDA_ARCH__ < 700\nreturn x;\n#endif"}) {
+    CAPTURE(body);
+    CHECK(findingsFor(body) == 1);
+  }
+  for (const char* body :
+       {"#ifdef OPTION\nreturn x;\n#else\nreturn 0;\n#endif", "#if 1\nreturn x;\n#endif",
+        "#ifndef OPTION\nreturn x;\n#endif\nreturn 0;", "#ifdef __CUDA_ARCH__\nreturn x;\n#endif",
+        "#if __CUDA_ARCH__ >= 600\nreturn x;\n#endif",
+        "#ifndef OPTION\nreturn x;\n#else\n#error no\n#endif"}) {
+    CAPTURE(body);
+    CHECK(findingsFor(body) == 0);
+  }
+}
+
+TEST_CASE("a shift by 32 less a variable is widened, unless it is half of a rotation") {
+  const auto portOf = [](const std::string& value) {
+    return portText("__device__ int f(unsigned a, unsigned b, int n) { return " + value + "; }\n")
+        .body();
+  };
+  CHECK_THAT(portOf("a << n | b >> (32 - n)"),
+             ContainsSubstring("a << n | unsigned((unsigned long long)(b) >> (32 - n))"));
+  CHECK_THAT(portOf("(a << n) ^ (a >> (32 - n))"), ContainsSubstring("long long)(a) >>"));
+  CHECK_THAT(portOf("n >> (32 - n)"), ContainsSubstring("int((long long)(n) >> (32 - n))"));
+  for (const char* same : {"a << n | a >> (32 - n)", "(a >> n) | (a << (32 - n))", "a >> (32 - 5)"})
+    CHECK_THAT(portOf(same), ContainsSubstring(std::string("return ") + same + ";"));
 }
 
 TEST_CASE("the advice on a call that fits leaves out the overloads that HIP lacks") {

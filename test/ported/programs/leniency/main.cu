@@ -57,6 +57,7 @@ __global__ void lenient(unsigned *out, int lanes, long long large) {
   out[3] = (unsigned)((float)coarse / 1048576) + (unsigned)(4 * (float)__nv_bfloat16(fine));
   out[4] = convert<unsigned>(16777217.0);
   out[5] = 10 * sizeof(exp10(2.0f)) + sizeof(pow(1.5f, lanes));
+  out[8] = (unsigned)large << lanes | size.x >> (32 - lanes);
   Counter counter{5};
   counter.next();
   out[7] = counter.last() + powi(10, 20) + max(short(100), short(200));
@@ -79,7 +80,7 @@ __global__ void lenient(unsigned *out, int lanes, long long large) {
 }
 
 int main() {
-  unsigned *device, host[8];
+  unsigned *device, host[9];
   CHECK(cudaMalloc(&device, sizeof host));
   lenient<<<{1, 1}, {4, 2}>>>(device, 0, (1ll << 40) + (1ll << 32) + 1);
   check(cudaMemcpy(host, device, sizeof host, cudaMemcpyDeviceToHost), 0);
