@@ -19,6 +19,12 @@ std::vector<std::string> lexIncludes(std::string_view text) {
   return names;
 }
 
+/// A comment, a line splice, or something odd that Clang may take for a blank.
+bool mayInterruptKeyword(StringRef rest) {
+  return !rest.empty() && (rest[0] == '/' || rest[0] == '\\' ||
+                           (!llvm::isPrint(rest[0]) && rest[0] != '\r' && rest[0] != '\n'));
+}
+
 /// As much of the text as a directive at its start can span, through comments and line splices.
 StringRef widestDirective(StringRef text) {
   for (size_t at = 0; (at = text.find_first_of("\r\n/", at)) != StringRef::npos;) {
@@ -28,7 +34,7 @@ StringRef widestDirective(StringRef text) {
     else if (rest.starts_with("/"))
       ++at;
     else if (text.take_front(at).rtrim(blanks).ends_with("\\"))
-      at += rest.starts_with("\r\n") ? 2 : 1;
+      at += rest.starts_with("\r\n") || rest.starts_with("\n\r") ? 2 : 1;
     else
       return text.take_front(at);
   }
@@ -49,16 +55,15 @@ std::vector<std::string> scanIncludes(std::string_view text) {
     if (!word.starts_with(keyword) && !keyword.starts_with(word))
       continue;
     rest = rest.drop_front(word.size()).ltrim(blanks);
-    // A comment or a line splice in the midst of the directive.
-    bool isBroken = rest.starts_with("/") || rest.starts_with("\\");
+    bool needsLexer = word.starts_with(keyword) || mayInterruptKeyword(rest);
     const bool angled = rest.consume_front("<");
     if (word.starts_with(keyword) && (angled || rest.consume_front("\""))) {
       const StringRef name = rest.substr(0, rest.find_first_of(angled ? ">\r\n" : "\"\r\n"));
-      isBroken = name.rtrim(blanks).ends_with("\\");
-      if (!isBroken)
+      needsLexer = !rest.substr(name.size()).starts_with(angled ? ">" : "\"");
+      if (!needsLexer)
         names.push_back(name.str());
     }
-    if (!isBroken)
+    if (!needsLexer)
       continue;
     const StringRef directive = widestDirective(text.substr(hash));
     lexed += directive.size();

@@ -11,6 +11,7 @@ namespace hipwright::fuzz {
 void feedPtx(std::string_view bytes);
 void feedInlinePtx(std::string_view bytes);
 void feedConditions(std::string_view bytes);
+void feedIncludes(std::string_view bytes);
 void feedTable(std::string_view bytes);
 void feedNvcc(std::string_view bytes);
 void feedMake(std::string_view bytes);
@@ -36,17 +37,10 @@ struct Parser {
 };
 
 inline constexpr Parser parsers[] = {
-    {"ptx", feedPtx},
-    {"inline-ptx", feedInlinePtx},
-    {"conditions", feedConditions},
-    {"table", feedTable},
-    {"nvcc", feedNvcc},
-    {"make", feedMake},
-    {"cmake", feedCmake},
-    {"configuration", feedConfiguration},
-    {"baseline", feedBaseline},
-    {"ignore", feedIgnore},
-    {"merge", feedMerge},
+    {"ptx", feedPtx},           {"inline-ptx", feedInlinePtx}, {"conditions", feedConditions},
+    {"includes", feedIncludes}, {"table", feedTable},          {"nvcc", feedNvcc},
+    {"make", feedMake},         {"cmake", feedCmake},          {"configuration", feedConfiguration},
+    {"baseline", feedBaseline}, {"ignore", feedIgnore},        {"merge", feedMerge},
 };
 
 inline void demand(bool holds, const char* what) {

@@ -1,6 +1,7 @@
 #include "fuzz/parsers.h"
 #include "inline_ptx/translate.h"
 #include "lex/condition.h"
+#include "lex/include_scan.h"
 #include "mappings/format.h"
 #include "ptx/parser.h"
 
@@ -42,6 +43,16 @@ void feedConditions(std::string_view bytes) {
   for (const Chain& chain : file.chains())
     demand(reachableBranches(file, chain, someKnown).size() == chain.branches.size(),
            "a branch has no answer");
+}
+
+void feedIncludes(std::string_view bytes) {
+  const std::optional<SourceText> source = SourceText::decode(std::string(bytes));
+  if (!source)
+    return;
+  const LexedFile file(*source);
+  const std::vector<std::string> scanned = scanIncludes(source->text());
+  for (const Include& include : file.includes())
+    demand(llvm::is_contained(scanned, include.name), "the quick scan missed an include");
 }
 
 void feedTable(std::string_view bytes) {
