@@ -8,6 +8,8 @@
 #include "core/system/process.h"
 #include "toolkit/installed/toolchain.h"
 
+#include <array>
+
 namespace hipwright::executor {
 
 struct CodeOptions {
@@ -16,7 +18,12 @@ struct CodeOptions {
   bool lockstep = false;
   /// For CUDA: rounds in other ways that a GPU may, which shows how far the results can move.
   bool otherRoundings = false;
+  /// For CUDA: the host's half gets hostCheckFlags.
+  bool checksHost = false;
 };
+
+inline constexpr std::array hostCheckFlags = {"-fsanitize=address",
+                                              "-fsanitize=signed-integer-overflow"};
 
 struct BuildRequest {
   /// `.c` files are C. Every other file may hold device code, except that nvcc keeps its own rule.

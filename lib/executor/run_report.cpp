@@ -29,7 +29,8 @@ constexpr std::array<std::string_view, runtime::faultKindNames.size()> faultText
     "missing wait",
     "device pointer used on the host",
     "access out of bounds",
-    "likely missing wait"};
+    "likely missing wait",
+    "undefined behaviour in host code"};
 
 uint64_t numberIn(const llvm::json::Object& object, llvm::StringRef key) {
   return object.getInteger(key).value_or(0);
@@ -216,6 +217,7 @@ std::vector<std::string> environmentFor(const RunSettings& settings) {
                       settings.laneOrder == LaneOrder::reverse ? "reverse" : "forward"),
           fmt::format("HIPWRIGHT_DEFER_WORK={:d}", settings.defersWork),
           fmt::format("HIPWRIGHT_OTHER_DEVICE={:d}", settings.otherDevice),
+          fmt::format("HIPWRIGHT_OTHER_CAPABILITY={:d}", settings.otherCapability),
           fmt::format("HIPWRIGHT_POISON={:d}", settings.poisons),
           fmt::format("HIPWRIGHT_GO_ON={:d}", settings.goesOn),
           fmt::format("HIPWRIGHT_SKIP_REPEATS={:d}", settings.skipsRepeats),

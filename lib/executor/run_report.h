@@ -37,7 +37,8 @@ struct RunSettings {
   bool defersWork = false;
   /// The device has another name and other addresses, and claims other versions and sizes.
   bool otherDevice = false;
-  bool poisons = false; ///< Fresh memory, shared memory too, holds rubbish and not zeros.
+  bool otherCapability = false; ///< It claims the next minor compute capability.
+  bool poisons = false;         ///< Fresh memory, shared memory too, holds rubbish and not zeros.
   /// A write just outside an allocation, or the host's use of one, is a hazard and not a fault.
   bool goesOn = false;
   bool skipsRepeats = false; ///< Of a launch on the same data.

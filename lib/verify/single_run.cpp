@@ -119,8 +119,8 @@ int runHere(const Subject& subject, const RunOrder& order, const Kits& kits,
             const fs::path& scratch) {
   const Program& program = subject.program;
   const Target target = resolveTarget(order.target, program, kits);
-  const Build build =
-      buildProgram({subject, target, order.headers, scratch / "build", false, jobCount(0)}, kits);
+  const Build build = buildProgram(
+      {subject, target, order.headers, scratch / "build", BuildVariant::plain, jobCount(0)}, kits);
   if (!announceBuild(program, target, build))
     return 0;
 

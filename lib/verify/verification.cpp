@@ -111,7 +111,9 @@ private:
     const bool isLater = !subjects_.empty() && sharesBuild(program, subjects_.back().program);
     if (isLater || prepared != plan_.prepared.end()) {
       Subject subject = isLater ? subjects_.back() : prepared->second;
+      const auto movedLines = subject.program.settings.text.movedLines;
       subject.program = program;
+      subject.program.settings.text.movedLines = movedLines;
       if (isLater || !takesPort(plan_.targets))
         subject.findings.clear();
       return subject;

@@ -258,3 +258,12 @@ TEST_CASE("launches of several host threads may come in any order, but each need
   CHECK_FALSE(agrees(1, 2, 3));
   CHECK_FALSE(agrees(0, 2, 1));
 }
+
+TEST_CASE("a stopped run is not held to roundings that were stopped sooner") {
+  FakeTrace first, rounded, port;
+  first.launch("k", takesFloats, {{bytesOf<float>({1e-7f, 1, 2}), 0}});
+  port.launch("k", takesFloats, {{bytesOf<float>({0, 1.0000001f, 2.0000002f}), 0}});
+  const MemoryStandard standard = {first.trace(), defaultTolerance, {}, {&rounded.trace()}};
+  CHECK_FALSE(compareMemory(standard, port.trace(), true).difference);
+  CHECK(compareMemory(standard, port.trace(), false).difference);
+}

@@ -50,7 +50,9 @@ public:
     runOnCpu({program, targets[1], port_}, Runs::compared, scratch / "port", trials[1]);
     const Trial* const port = &trials[1];
     explainDifferences({program, targets[0], original_}, scratch / "original", trials[0],
-                       {&port, 1}, [&] {
+                       {&port, 1}, [&](BuildVariant variant) -> const Build* {
+                         if (variant != BuildVariant::otherRoundings)
+                           return nullptr;
                          if (!rounded_)
                            rounded_ = built({{source()},
                                              {},

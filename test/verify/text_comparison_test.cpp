@@ -97,3 +97,19 @@ TEST_CASE("unordered lines pair off one to one") {
       agree("1.000000 x 2\n1.000001 x 1\nnan\n", "-nan\n1.000000 x 1\n1.000001 x 2\n", unordered));
   CHECK_FALSE(agree("1.0 x 2\n2.0 x 1\n", "1.0 x 1\n2.0 x 2\n", unordered));
 }
+
+TEST_CASE("a number may differ only where it is the line of a source that the port has moved") {
+  const hipwright::TemporaryFolder top;
+  hipwright::writeFile(top / "a/main.cu", "one\ntwo\nLOG(3,\n4);\nfive\n");
+  hipwright::writeFile(top / "b/main.cu", "added\none\n2\nLOG(3,\n4);\nfive\n");
+  const TextRules rules = {
+      .movedLines = std::make_shared<const MovedLines>(
+          std::vector<MovedLines::Pair>{{top / "a/main.cu", top / "b/main.cu"}})};
+  CHECK_FALSE(compareText("at src/main.cu:2", "at src/main.cu:3", rules));
+  CHECK_FALSE(compareText("line 5 of main.cu.", "line 6 of main.cu.", rules));
+  CHECK_FALSE(compareText("main.cu(3)", "main.cu(5)", rules));
+  CHECK(compareText("main.cu:2", "main.cu:4", rules));
+  CHECK(compareText("other.cu:2", "other.cu:3", rules));
+  CHECK(compareText("main.cu:1 sum 2", "main.cu:2 sum 3", rules));
+  CHECK(compareText("main.cu 2", "main.cu 3", rules));
+}

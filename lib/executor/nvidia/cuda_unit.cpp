@@ -79,6 +79,8 @@ BuildResult compileUnit(const executor::UnitRequest& request, const executor::Cp
   llvm::append_range(command, flags.compile);
   llvm::append_range(command, request.dependencyFlags);
   command.emplace_back("-Xcompiler=-fPIC,-g1,-fno-lto");
+  if (target.code.checksHost)
+    command.push_back("-Xcompiler=" + llvm::join(executor::hostCheckFlags, ","));
   const bool fuses = flags.fuses && !target.code.otherRoundings;
   if (fuses != flags.fuses)
     command.emplace_back("-fmad=false");

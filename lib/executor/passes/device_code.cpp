@@ -281,6 +281,7 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
                                   context));
   internalise(module);
   runPasses(module, *host, "always-inline,globaldce");
+  callCrowdedSwitches(module);
   writeObject(module, *host, object);
   if (!errors.log.empty())
     return {BuildStatus::unsupported, errors.log,

@@ -103,6 +103,11 @@ void nudgeResults(llvm::Module& module);
 /// Fuses the products that have other uses than sums, as AMD's compiler does and nvcc does not.
 void fuseSharedProducts(llvm::Module& module);
 
+// lane_switches.cpp
+
+/// Makes calls of the inline switches between lanes, in a function that has very many.
+void callCrowdedSwitches(llvm::Module& module);
+
 // memory_passes.cpp
 
 /// Lets the runtime lose a plain read-modify-write that races.

@@ -74,15 +74,62 @@ bool isSum(const User* user) {
   return operation && is_contained({Instruction::FAdd, Instruction::FSub}, operation->getOpcode());
 }
 
+/// Whether another compiler might give it another last bit.
+bool isLooselyRounded(const Value* value, unsigned depth = 0) {
+  constexpr unsigned deepest = 4;
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction || depth == deepest)
+    return false;
+  return mayBeRoundedOtherwise(*instruction) ||
+         (isArithmetic(*instruction) && any_of(instruction->operands(), [&](const Value* operand) {
+            const auto* product = dyn_cast<BinaryOperator>(operand);
+            return (isSum(instruction) && product && product->getOpcode() == Instruction::FMul) ||
+                   isLooselyRounded(operand, depth + 1);
+          }));
+}
+
+/// A last bit seldom decides a conversion to a whole number, so one run may show no such case and
+/// the next several. This makes each number that lies that near an edge cross it.
+void tipOverEdge(Instruction& conversion) {
+  Value* number = conversion.getOperand(0);
+  Type* type = number->getType();
+  IRBuilder<> builder(&conversion);
+  Value* edge = intrinsicOf(conversion) == Intrinsic::roundeven
+                    ? builder.CreateFAdd(builder.CreateUnaryIntrinsic(Intrinsic::floor, number),
+                                         ConstantFP::get(type, 0.5))
+                    : builder.CreateUnaryIntrinsic(Intrinsic::roundeven, number);
+  Value* gap = builder.CreateFSub(edge, number);
+  Value* lastBits =
+      builder.CreateFMul(builder.CreateUnaryIntrinsic(Intrinsic::fabs, number),
+                         ConstantFP::get(type, type->isFloatTy() ? 0x1p-22 : 0x1p-51));
+  // A large number has so few bits after its point that it is always near an edge.
+  Value* isNear = builder.CreateAnd(
+      builder.CreateFCmpOLE(builder.CreateUnaryIntrinsic(Intrinsic::fabs, gap), lastBits),
+      builder.CreateFCmpOLT(lastBits, ConstantFP::get(type, 0x1p-8)));
+  conversion.setOperand(0, builder.CreateSelect(isNear, builder.CreateFAdd(edge, gap), number));
+}
+
+bool roundsToWhole(const Instruction& instruction) {
+  return is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat, Intrinsic::floor,
+                       Intrinsic::ceil, Intrinsic::trunc, Intrinsic::roundeven},
+                      intrinsicOf(instruction)) &&
+         (instruction.getOperand(0)->getType()->isFloatTy() ||
+          instruction.getOperand(0)->getType()->isDoubleTy());
+}
+
 /// A math library gives a product to an fma to learn how it was rounded, and counts on that.
-bool isLeftUnfusedByChoice(const Value* value) {
+bool isLeftUnfusedByChoice(const Use& operand) {
+  const Value* value = operand;
   const auto* product = dyn_cast<BinaryOperator>(value);
   const auto mayTakeItsError = [](const User* user) {
     const auto& instruction = cast<Instruction>(*user);
     return instruction.getOpcode() == Instruction::FNeg ||
            intrinsicOf(instruction) == Intrinsic::fma;
   };
-  return product && product->getOpcode() == Instruction::FMul && !all_of(product->users(), isSum) &&
+  // Nor does nvcc fuse one that it has taken out of a loop.
+  return product && product->getOpcode() == Instruction::FMul &&
+         (!all_of(product->users(), isSum) ||
+          product->getParent() != cast<Instruction>(operand.getUser())->getParent()) &&
          none_of(product->users(), mayTakeItsError);
 }
 
@@ -123,6 +170,10 @@ void flushSubnormals(Function& function) {
 }
 
 void nudgeResults(Module& module) {
+  for (Function& function : module)
+    for (Instruction& instruction : instructions(function))
+      if (roundsToWhole(instruction) && isLooselyRounded(instruction.getOperand(0)))
+        tipOverEdge(instruction);
   if (Function* multiply = module.getFunction("hipwright_ptx_multiply"))
     for (User* call : multiply->users())
       cast<CallBase>(call)->setArgOperand(2, IRBuilder<>(module.getContext()).getInt32(1));

@@ -6,6 +6,9 @@
 #include <cstdlib>
 #include <cstring>
 
+/// The link defines it for a program that lets its devices reach each other's memory.
+extern "C" [[gnu::weak, gnu::visibility("default")]] const char hipwright_uses_peers;
+
 namespace hipwright::runtime {
 namespace {
 
@@ -74,7 +77,9 @@ const DeviceModel& counterpartModel() {
 
 int deviceCount() {
   static const int requested = requestedDeviceCount();
-  return requested != 0 ? requested : preferredDeviceCount;
+  if (requested != 0)
+    return requested;
+  return &hipwright_uses_peers ? 2 : preferredDeviceCount;
 }
 
 void preferDeviceCount(int count) {

@@ -54,6 +54,7 @@ Settings::Settings()
 
   defersWork = numberSetting("HIPWRIGHT_DEFER_WORK", 0) != 0;
   otherDevice = numberSetting("HIPWRIGHT_OTHER_DEVICE", 0) != 0;
+  otherCapability = numberSetting("HIPWRIGHT_OTHER_CAPABILITY", 0) != 0;
   poisons = numberSetting("HIPWRIGHT_POISON", 0) != 0;
   goesOn = numberSetting("HIPWRIGHT_GO_ON", 0) != 0;
   skipsRepeats = numberSetting("HIPWRIGHT_SKIP_REPEATS", 0) != 0;

@@ -16,8 +16,9 @@ struct Settings {
   bool defersWork; ///< A stream's work waits until something needs it.
   /// The device has another name, and claims other versions and sizes than it has.
   bool otherDevice;
-  bool poisons; ///< Fresh memory holds rubbish, and not zeros.
-  bool goesOn;  ///< After a hazard that would stop a GPU, or might.
+  bool otherCapability; ///< It also claims the next minor compute capability.
+  bool poisons;         ///< Fresh memory holds rubbish, and not zeros.
+  bool goesOn;          ///< After a hazard that would stop a GPU, or might.
   bool skipsRepeats;
   Clock clock;
   std::string report;

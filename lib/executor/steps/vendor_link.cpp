@@ -69,6 +69,10 @@ std::string stubFor(const std::string& symbol, const Symbols& supplied) {
                      name.substr(0, name.find('(')));
 }
 
+bool needsPeers(llvm::StringRef symbol) {
+  return symbol.ends_with("EnablePeerAccess") || symbol.ends_with("MemPoolSetAccess");
+}
+
 /// The library that each of the inputs' calls to a vendor is for.
 std::map<std::string, const VendorLibrary*> vendorCalls(const VendorLinkRequest& request,
                                                         const CpuTarget& target) {
@@ -114,12 +118,19 @@ Command vendorLinkWords(const VendorLinkRequest& request, const CpuTarget& targe
         (installed.mayDefine(*library, symbol) || supplied.defined.contains(successorOf(symbol))))
       stubs += stubFor(symbol, supplied);
 
+  if (llvm::any_of(llvm::make_first_range(calls), needsPeers))
+    stubs += ".weak hipwright_uses_peers\nhipwright_uses_peers: .byte 0\n";
+
   Command words;
   if (!stubs.empty())
     words.push_back(assembledOnce(stubs, request.folder));
   // The runtime must come before the C library even if only another library calls it, since it
   // keeps the clock.
   words.insert(words.end(), {"--push-state", "--no-as-needed", "-Bdynamic"});
+  if (target.code.checksHost)
+    for (const std::string name : {"libasan.so", "libubsan.so"})
+      words.push_back(
+          llvm::StringRef(runProcess({"gcc", "-print-file-name=" + name}).out).trim().str());
   words.insert(words.end(), libraries.begin(), libraries.end());
   words.insert(words.end(), {"-lm", "--pop-state"});
   return words;

@@ -117,9 +117,7 @@ private:
           tree_.sources,
           joined(
               {flags_, hipFlags, isNvidia ? Command() : kits_.deviceLibraries.value_or(Command())}),
-          target_.architecture,
-          build.executable,
-          {settings.lockstep, order_.otherRoundings}};
+          target_.architecture, build.executable, cpuTargetOf(order_, kits_).code};
       build.result = isNvidia ? executor::buildCudaProgram(request, *kits_.cuda)
                               : executor::buildHipProgram(request, *kits_.rocm);
       return build;
@@ -198,7 +196,8 @@ executor::CpuTarget cpuTargetOf(const BuildOrder& order, const Kits& kits) {
   else
     target.kit = *kits.cuda;
   target.code.lockstep = order.subject.program.settings.lockstep;
-  target.code.otherRoundings = order.otherRoundings;
+  target.code.otherRoundings = order.variant == BuildVariant::otherRoundings;
+  target.code.checksHost = order.variant == BuildVariant::checkedHost;
   return target;
 }
 

@@ -12,13 +12,16 @@ namespace hipwright::verify {
 class BuiltTree;
 class OwnBuild;
 
+/// The others are further builds of the original, as executor::CodeOptions has them.
+enum class BuildVariant { plain, otherRoundings, checkedHost };
+
 struct BuildOrder {
   const Subject& subject;
   Target target; ///< With its architecture.
   HipHeaders headers = HipHeaders::automatic;
-  fs::path folder;             ///< Takes the program and the intermediate files.
-  bool otherRoundings = false; ///< As executor::CodeOptions has it.
-  unsigned jobs = 1;           ///< For a build of its own.
+  fs::path folder; ///< Takes the program and the intermediate files.
+  BuildVariant variant = BuildVariant::plain;
+  unsigned jobs = 1; ///< For a build of its own.
   /// Takes the place of the program's `build` command, and may run any number of its own.
   std::function<executor::BuildResult(const OwnBuild&)> drive;
 };

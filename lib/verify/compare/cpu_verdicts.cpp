@@ -88,6 +88,7 @@ bool failsInAdversity(const Reference& reference, const Settings& settings) {
 void warnOfOriginalsFaults(const Reference& reference, const Settings& settings, Check& check) {
   Lines faults = hazardsOf(
       reference.run, {FaultKind::strayAccess, FaultKind::devicePointer, FaultKind::unwrittenRead});
+  append_range(faults, hazardsOf(reference.run, {FaultKind::undefinedOnHost}));
   if (const Execution* adverse = findRun(reference.others, Variation::adverse);
       failsInAdversity(reference, settings) && !wasCutShort(*adverse)) {
     check.warnings.emplace_back(
@@ -190,6 +191,9 @@ void compareCpuRuns(const Reference& reference, const Program& program,
   if (!faults.empty()) {
     result.details.insert(result.details.begin(), faults.begin(), faults.end());
     result.verdict = Verdict::crashed;
+    if (llvm::any_of(faults, [](llvm::StringRef fault) { return fault.contains(" of an array "); }))
+      result.notes.emplace_back("nvcc joins a thread's local arrays into one, so the original may "
+                                "overrun this one unseen");
   }
   for (const std::string& read : hazardsOf(first, {FaultKind::unwrittenRead}, original))
     if (!llvm::is_contained(result.details, read))

@@ -26,7 +26,7 @@ void Leeway::settle() {
   const auto middle = moves_.begin() + static_cast<ptrdiff_t>(moves_.size() / 2);
   std::ranges::nth_element(moves_, middle, {}, &Move::magnitude);
   const double typical = middle->magnitude;
-  const double mostForRounding = epsilon_ == 0 ? 0 : std::max(1e-3, 16 * epsilon_);
+  const double mostForRounding = epsilon_ == 0 ? 0 : std::max(mostRelativeRounding, 16 * epsilon_);
   for (const auto& [magnitude, movement] : moves_) {
     if (movement > mostForRounding * std::max(magnitude, typical)) {
       ++jumps_;

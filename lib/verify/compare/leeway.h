@@ -11,6 +11,9 @@ namespace hipwright::verify {
 /// A port is one more draw, and may be this many times as far off as the few that were seen.
 inline constexpr double leewayFactor = 8;
 
+/// A float that moves by more than this share of itself has jumped.
+inline constexpr double mostRelativeRounding = 1e-3;
+
 class Leeway {
 public:
   /// `epsilon` is the relative size of one rounding; 0 for integers.

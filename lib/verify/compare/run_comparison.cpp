@@ -56,6 +56,11 @@ void noteExcused(const std::string& what, const ExcusedLines& excused, Lines& no
   if (excused.leftOut.size() > mostShown)
     notes.push_back(fmt::format("such fields were left out of {} more lines",
                                 excused.leftOut.size() - mostShown));
+  if (!excused.withLineNumbers.empty())
+    notes.push_back(fmt::format(
+        "the port has moved the source lines that are named in {} of {}; the first is line {}",
+        counted(excused.withLineNumbers.size(), "line"), what,
+        excused.withLineNumbers.front().number));
   if (!excused.rounded.empty())
     notes.push_back(
         fmt::format("numbers in {} of {} are outside the tolerance, by no more than "

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "port/port.h"
 #include "source/tree/input_tree.h"
+#include "source/tree/source_set.h"
 #include "verify/build/hip_on_nvidia/generated_headers.h"
 #include "verify/project/outside_files.h"
 #include "verify/run/execution.h"
@@ -84,6 +85,8 @@ void portHere(Subject& subject, const PortOrder& order) {
       copyFile(file, copy);
   subject.portFolder = folderIn(output, base, program);
   subject.portSources = program.settings.sources;
+  subject.isVouchedFor = llvm::none_of(
+      subject.findings, [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
 void adoptPort(Subject& subject, const fs::path& given) {
@@ -91,6 +94,16 @@ void adoptPort(Subject& subject, const fs::path& given) {
   subject.portFolder = tree.folder;
   for (const fs::path& source : tree.sources)
     subject.portSources.push_back(source.lexically_relative(tree.folder));
+}
+
+std::vector<MovedLines::Pair> counterpartsOf(const Subject& subject) {
+  const Program& program = subject.program;
+  std::vector<MovedLines::Pair> pairs;
+  for (const fs::path& file :
+       program.settings.hasOwnBuild() ? filesToCopy(program) : program.scan().files)
+    if (languageOf(file))
+      pairs.push_back({file, subject.portFolder / file.lexically_relative(program.folder)});
+  return pairs;
 }
 
 hip_on_nvidia::Vocabulary vocabularyOf(const SourceTree& tree) {
@@ -158,6 +171,8 @@ Subject withPort(const Program& program, const PortOrder& order) {
       portHere(subject, order);
     else
       adoptPort(subject, order.given);
+    subject.program.settings.text.movedLines =
+        std::make_shared<const MovedLines>(counterpartsOf(subject));
     if (order.forNvidia)
       generateHeaders(subject, order);
   } catch (const Error& error) {

@@ -17,6 +17,8 @@ struct Subject {
   fs::path generatedHeaders;         ///< HIP's headers for NVIDIA, if a target may need them.
   std::string whyNoPort;
   std::vector<Finding> findings;
+  /// hipwright made the port and found no error, so a mismatch needs some other cause.
+  bool isVouchedFor = false;
   /// The build that was made to learn what its project has to run, if any.
   std::shared_ptr<const ReadyBuild> ready;
 

@@ -46,6 +46,7 @@ struct Rule {
   std::string target;
   fs::path folder;
   std::vector<Line> lines;
+  bool isBuiltIn = false;
 };
 
 std::vector<Rule> readTrace(const BuiltProject& project, std::string trace) {
@@ -62,6 +63,7 @@ std::vector<Rule> readTrace(const BuiltProject& project, std::string trace) {
     if (heading.match(line, &parts)) {
       open.back().target = parts[2];
       rules.push_back(open.back());
+      rules.back().isBuiltIn = line.starts_with("<builtin>:");
     } else if (remark.match(line, &parts)) {
       if (parts[3] == "Entering")
         open.push_back({"", fs::path(parts[4].str()).lexically_relative(project.folder())});
@@ -164,6 +166,9 @@ MakeRecipe readRecipe(const BuiltProject& project, const std::string& goal) {
   for (const Rule& rule : readTrace(project, trace.out)) {
     if (StringRef(rule.target).contains("clean"))
       continue;
+    // Make would link any test.o into a program of that name.
+    if (rule.isBuiltIn && rule.target == goal)
+      return {goal};
     if (llvm::none_of(rule.lines, compiles)) {
       llvm::append_range(recipe.lines, rule.lines);
     } else if (llvm::any_of(rule.lines, [](const Line& line) {

@@ -69,7 +69,7 @@ public:
                           resolved(asked, kits),
                           plan_.method.headers,
                           folder_ / folderNameOf(asked),
-                          false,
+                          BuildVariant::plain,
                           jobs};
       order.drive = [&](const OwnBuild& build) {
         found = scout(program, {build, choice, !asked.isOfOriginal()}, command_);

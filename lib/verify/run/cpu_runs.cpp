@@ -1,6 +1,7 @@
 #include "verify/run/cpu_runs.h"
 
 #include "verify/compare/run_verdicts.h"
+#include "verify/run/host_faults.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -16,7 +17,8 @@ public:
       : runnable_(runnable), settings_(runnable.program.settings), folder_(folder), trial_(trial) {}
 
   /// Returns whether it finished.
-  bool run(Variation variation, Clock clock = Clock::imaginary) const {
+  bool run(Variation variation, Clock clock = Clock::imaginary,
+           bool otherCapability = false) const {
     const fs::path scratch = folder_ / fmt::format("run-{}", ++trial_.runCount);
     const bool isAdverse = variation == Variation::adverse;
     const executor::RunSettings steering{
@@ -25,6 +27,7 @@ public:
             isAdverse || variation == Variation::reversed ? LaneOrder::reverse : LaneOrder::forward,
         .defersWork = isAdverse,
         .otherDevice = variation == Variation::environment,
+        .otherCapability = otherCapability,
         .poisons = isAdverse,
         .goesOn = true,
         .skipsRepeats = true,
@@ -57,6 +60,17 @@ public:
     run(Variation::environment, Clock::other);
     if (!hasSameData(trial_.runs.front(), trial_.runs.back(), settings_.text.tolerance))
       run(Variation::environment);
+  }
+
+  /// A program may choose its code by that, so the run counts only if nothing else changes.
+  void varyCapability() const {
+    const bool clockVaries =
+        std::ranges::count(trial_.runs, Variation::environment, &Execution::variation) == 1;
+    run(Variation::environment, clockVaries ? Clock::other : Clock::imaginary, true);
+    const Execution &first = trial_.runs.front(), &last = trial_.runs.back();
+    if (last.process.status != first.process.status ||
+        !hasSameData(first, last, settings_.text.tolerance))
+      trial_.runs.pop_back();
   }
 
   Reference reference() const {
@@ -102,7 +116,7 @@ void runOnCpu(const Runnable& runnable, Runs runs, const fs::path& folder, Trial
 
 void explainDifferences(const Runnable& original, const fs::path& folder, Trial& trial,
                         std::span<const Trial* const> ports,
-                        const std::function<const Build*()>& withOtherRoundings) {
+                        const std::function<const Build*(BuildVariant)>& rebuild) {
   const Program& program = original.program;
   if (Check ignored; trial.runs.empty() || !checkOriginalOnCpu(program, trial.runs, ignored))
     return;
@@ -124,12 +138,17 @@ void explainDifferences(const Runnable& original, const fs::path& folder, Trial&
     runner.run(Variation::reversed);
   if (finished && findsDifference(true))
     runner.varyEnvironment();
-  if (program.settings.text.tolerance.isExact() || !findsDifference(false))
-    return;
-  if (const Build* build = withOtherRoundings())
-    CpuRunner({program, original.target, *build}, folder, trial).run(Variation::rounded);
+  if (!program.settings.text.tolerance.isExact() && findsDifference(false))
+    if (const Build* build = rebuild(BuildVariant::otherRoundings))
+      CpuRunner({program, original.target, *build}, folder, trial).run(Variation::rounded);
   if (finished && findsDifference(true))
     runner.varyEnvironment();
+  if (finished && !ports.empty() && findsDifference(true))
+    runner.varyCapability();
+  if (!ports.empty() && findsDifference(false))
+    if (const Build* build = rebuild(BuildVariant::checkedHost))
+      if (auto fault = findHostFault({program, original.target, *build}, folder / "checked-run"))
+        trial.runs.front().memory.report.hazards.push_back(std::move(*fault));
 }
 
 } // namespace hipwright::verify

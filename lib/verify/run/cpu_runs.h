@@ -17,9 +17,10 @@ void runOnCpu(const Runnable& runnable, Runs runs, const fs::path& folder, Trial
 
 /// Adds the runs of the original that show which fields vary, and how far its numbers move, if
 /// `ports` differ from it. With no ports at hand it adds them anyway, for those that come later.
-/// `withOtherRoundings` builds it again, and may return null.
+/// If they still differ, it looks for undefined behaviour in its host code. `rebuild` may return
+/// null.
 void explainDifferences(const Runnable& original, const fs::path& folder, Trial& trial,
                         std::span<const Trial* const> ports,
-                        const std::function<const Build*()>& withOtherRoundings);
+                        const std::function<const Build*(BuildVariant)>& rebuild);
 
 } // namespace hipwright::verify

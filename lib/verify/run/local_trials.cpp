@@ -111,11 +111,16 @@ private:
     for (const auto& [asked, trial] : llvm::zip_equal(order_.targets, trials))
       local.push_back({resolveTarget(asked, program, kits_), trial, folderOf(program, asked)});
     std::deque<Build> others;
-    refineOriginal(program, local, order_.method, [&](const LocalTrial& one) {
-      const Build& build = others.emplace_back(builds_.buildFor(subject, one.target, true));
-      return build.result.built() ? std::optional(Runnable{program, one.target, build})
-                                  : std::nullopt;
-    });
+    refineOriginal(program, local, order_.method,
+                   [&](const LocalTrial& one, BuildVariant variant) -> std::optional<Runnable> {
+                     if (variant == BuildVariant::checkedHost && !subject.isVouchedFor)
+                       return std::nullopt;
+                     const Build& build =
+                         others.emplace_back(builds_.buildFor(subject, one.target, variant));
+                     return build.result.built()
+                                ? std::optional(Runnable{program, one.target, build})
+                                : std::nullopt;
+                   });
   }
 
   void deliver(size_t index, std::vector<Trial> trials) {

@@ -5,7 +5,7 @@
 namespace hipwright::verify {
 
 void refineOriginal(const Program& program, std::span<const LocalTrial> trials,
-                    const Method& method, const OtherRoundings& withOtherRoundings) {
+                    const Method& method, const Rebuild& rebuild) {
   const LocalTrial* original = nullptr;
   std::vector<const Trial*> ports;
   bool hasPortTarget = false;
@@ -20,8 +20,8 @@ void refineOriginal(const Program& program, std::span<const LocalTrial> trials,
   if (method.runs != Runs::compared || !original || (ports.empty() && hasPortTarget))
     return;
   explainDifferences({program, original->target, original->trial.build}, original->folder,
-                     original->trial, ports, [&]() -> const Build* {
-                       const std::optional<Runnable> other = withOtherRoundings(*original);
+                     original->trial, ports, [&](BuildVariant variant) -> const Build* {
+                       const std::optional<Runnable> other = rebuild(*original, variant);
                        return other ? &other->build : nullptr;
                      });
 }

@@ -14,13 +14,13 @@ struct LocalTrial {
   fs::path folder; ///< Holds its runs, and may take more.
 };
 
-/// Builds the side of one of the trials again, with CodeOptions::otherRoundings, unless another
+/// Builds the side of one of the trials again, unless another
 /// program of the same project has asked already. Nothing if that fails. The result holds until
 /// refineOriginal() returns.
-using OtherRoundings = std::function<std::optional<Runnable>(const LocalTrial&)>;
+using Rebuild = std::function<std::optional<Runnable>(const LocalTrial&, BuildVariant)>;
 
 /// It may be called for several programs at once.
 void refineOriginal(const Program& program, std::span<const LocalTrial> trials,
-                    const Method& method, const OtherRoundings& withOtherRoundings);
+                    const Method& method, const Rebuild& rebuild);
 
 } // namespace hipwright::verify

@@ -43,37 +43,38 @@ SharedBuilds::SharedBuilds(const TrialOrder& order, const Kits& kits) : order_(o
     rows_[subject.program.buildName()].push_back(&subject.program);
 }
 
-Build SharedBuilds::buildFor(const Subject& subject, const Target& asked, bool otherRoundings) {
+Build SharedBuilds::buildFor(const Subject& subject, const Target& asked, BuildVariant variant) {
   std::unique_lock lock(mutex_);
-  Entry& entry = entries_[{subject.program.buildName(), folderNameOf(asked), otherRoundings}];
+  Entry& entry = entries_[{subject.program.buildName(), folderNameOf(asked), variant}];
   lock.unlock();
   const std::scoped_lock building(entry.mutex);
   if (!entry.build)
-    entry.build = make(subject, asked, otherRoundings);
+    entry.build = make(subject, asked, variant);
   Build build = *entry.build;
   if (build.tree)
     narrowTo(subject.program, build);
   return build;
 }
 
-Build SharedBuilds::make(const Subject& subject, const Target& asked, bool otherRoundings) const {
+Build SharedBuilds::make(const Subject& subject, const Target& asked, BuildVariant variant) const {
   const Program& program = subject.program;
   const Method& method = order_.method;
   BuildOrder order = {subject,        resolveTarget(asked, program, kits_),
                       method.headers, order_.scratch / program.buildName() / folderNameOf(asked),
-                      otherRoundings, jobsForEach(rows_.size(), method.jobs)};
-  if (otherRoundings)
-    order.folder /= "other-roundings";
+                      variant,        jobsForEach(rows_.size(), method.jobs)};
+  const bool isPlain = variant == BuildVariant::plain;
+  if (!isPlain)
+    order.folder /= variant == BuildVariant::otherRoundings ? "other-roundings" : "checked-host";
   // A row that only reports on the build shares that of the rows that run.
   if (llvm::any_of(rows_.at(program.buildName()),
                    [](const Program* row) { return row->settings.runsOnCpu; }))
     order.target.mode = asked.mode;
 
-  const bool isReady = subject.ready && subject.ready->target == asked && !otherRoundings &&
+  const bool isReady = subject.ready && subject.ready->target == asked && isPlain &&
                        (order.target.mode == asked.mode || asked.isOfOriginal());
   Build build = isReady ? subject.ready->build : buildProgram(order, kits_);
   const bool wantsResources = build.tree ? method.resourcesOfProjects : method.resources;
-  if (order.target.mode == Mode::cpu && wantsResources && build.result.built() && !otherRoundings)
+  if (order.target.mode == Mode::cpu && wantsResources && build.result.built() && isPlain)
     addResources(order, kits_, build);
   writeFile(order.folder / "build.log", build.result.log);
   return build;

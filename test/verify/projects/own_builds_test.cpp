@@ -377,3 +377,97 @@ TEST_CASE("a project's real build is incremental too, and its port builds for NV
       CHECK(verified.check(column).getArray("resources")->size() == 1);
   }
 }
+
+namespace {
+
+const std::string marksMemory = R"(#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+__global__ void mark(int* p, int value) { *p = value; }
+)";
+
+Verified verifyMain(const TemporaryFolder& top, const std::string& text, Files more = {}) {
+  requireCuda();
+  requireRocm();
+  more.try_emplace("Makefile", "app: main.cu\n\tnvcc -O3 $< -o $@\n");
+  more["main.cu"] = marksMemory + text;
+  writeFiles(top / "project", more);
+  return Verified({top / "project", bothSides});
+}
+
+} // namespace
+
+TEST_CASE("a test.cu is no `make test`, and a log's line numbers may move with the port") {
+  const TemporaryFolder top;
+  const Verified verified = verifyMain(
+      top, R"(#define LOG(text) printf("%s:%d: %s\n", __FILE__, __LINE__, text)
+int main() {
+  int* p;
+  cudaMalloc(&p, 4);
+  mark<<<1, 1>>>(p, 1);
+  LOG(
+      "done");
+})",
+      {{"test.cu", "void check() {}\n"},
+       {"Makefile",
+        "app: main.o test.o\n\tnvcc $^ -o $@\n%.o: %.cu\n\tnvcc -c $<\nrun: app\n\t./app\n"}});
+  INFO(verified.text());
+  CHECK(portVerdicts(verified) == Verdicts{{"project", "match"}});
+  CHECK_THAT(verified.text(), ContainsSubstring("has moved the source lines"));
+}
+
+TEST_CASE("a program that enables peer access finds two devices") {
+  const TemporaryFolder top;
+  const Verified verified = verifyMain(top, R"(int main() {
+  int count, *p;
+  cudaGetDeviceCount(&count);
+  if (count != 2 || cudaDeviceEnablePeerAccess(1, 0) != cudaSuccess) return 2;
+  cudaSetDevice(1);
+  cudaMalloc(&p, 4);
+  cudaSetDevice(0);
+  mark<<<1, 1>>>(p, 1);
+})");
+  INFO(verified.text());
+  CHECK(portVerdicts(verified) == Verdicts{{"project", "match"}});
+}
+
+TEST_CASE("a mismatch names the undefined behaviour of the original's host code") {
+  const TemporaryFolder top;
+  const Verified verified = verifyMain(top, R"(int main(int count, char**) {
+  int *p, *few = (int*)calloc(count, 4), more[4];
+  memcpy(more, few, 8 * count);
+  cudaMalloc(&p, 4);
+  mark<<<1, 1>>>(p, more[1] + __VERSION__[0]);
+})");
+  INFO(verified.text());
+  CHECK(portVerdicts(verified) == Verdicts{{"project", "mismatch"}});
+  CHECK_THAT(
+      verified.text(),
+      ContainsSubstring("main.cu:7: undefined behaviour in host code: heap-buffer-overflow"));
+}
+
+TEST_CASE("a printed compute capability is left out, but not what is computed from it") {
+  requireCuda();
+  requireRocm();
+  const TemporaryFolder top;
+  const std::string original = marksMemory + R"(int main() {
+  cudaDeviceProp device;
+  int* p;
+  cudaGetDeviceProperties(&device, 0);
+  cudaMalloc(&p, 4);
+  mark<<<1, 1>>>(p, 1);
+  printf("capability %d.%d, answer %d\n", device.major, device.minor, 42);
+})";
+  writeFile(top / "original/main.cu", original);
+  std::string port =
+      "#include <hip/hip_runtime.h>\n" + llvm::join(llvm::split(original, "cuda"), "hip");
+  writeFile(top / "port/main.cu", port);
+  edit(top / "port/main.cu", "hipDeviceProp", "hipDeviceProp_t");
+  const auto verdict = [&] {
+    return portVerdicts(Verified({top / "original", bothSides, "--port", top / "port"}))
+        .at("original");
+  };
+  CHECK(verdict() == "match");
+  edit(top / "port/main.cu", "42", "43");
+  CHECK(verdict() == "mismatch");
+}

@@ -19,16 +19,17 @@ enum class FaultKind {
   unsupported,
   // Hazards, which need not stop the program.
   unwrittenRead,
-  unwrittenCopy, ///< To the host, which need not look at the bytes.
-  missingWait,   ///< Memory was used while a stream still had work to do on it.
-  devicePointer, ///< The host used device memory.
-  strayAccess,   ///< Just outside an allocation or an array, where a GPU would seldom stop.
-  unorderedWork, ///< Two pieces of work share a page, and nothing orders them. A suspicion only.
+  unwrittenCopy,   ///< To the host, which need not look at the bytes.
+  missingWait,     ///< Memory was used while a stream still had work to do on it.
+  devicePointer,   ///< The host used device memory.
+  strayAccess,     ///< Just outside an allocation or an array, where a GPU would seldom stop.
+  unorderedWork,   ///< Two pieces of work share a page, and nothing orders them. A suspicion only.
+  undefinedOnHost, ///< Found by the host compiler's sanitizers, and not by the executor.
 };
 
 inline constexpr std::array faultKindNames = {
     "deadlock",     "overrun",        "shared-overrun", "host-pointer",   "bad-access",
     "assertion",    "trap",           "unsupported",    "unwritten-read", "unwritten-copy",
-    "missing-wait", "device-pointer", "stray-access",   "unordered-work"};
+    "missing-wait", "device-pointer", "stray-access",   "unordered-work", "undefined-on-host"};
 
 } // namespace hipwright::runtime

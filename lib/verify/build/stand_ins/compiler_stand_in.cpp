@@ -113,6 +113,8 @@ void compileAsAsked(const Call& call, const CompilerCall& compiler, const Argume
   // On the CPU, faults in host code are reported by their lines too.
   Command words =
       joined({{call.tool()}, call.setup().isForGpu ? Command() : Command{"-g1"}, compiler.flags});
+  if (call.setup().target.code.checksHost && !isClang)
+    llvm::append_range(words, executor::hostCheckFlags);
   if (source.isLanguageGiven)
     words.insert(words.end(), {"-x", source.language});
   words.insert(words.end(), {source.words[0], "-o", object});

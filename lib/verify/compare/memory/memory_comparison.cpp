@@ -135,6 +135,7 @@ public:
   }
 
   MemoryComparison compare(bool eitherStopped) && {
+    eitherStopped_ = eitherStopped;
     compareLaunches();
     if (!result_.difference && eitherStopped)
       compareUnfinishedLaunch();
@@ -284,10 +285,24 @@ private:
     return found;
   }
 
+  /// The limit may have stopped the runs that show how far numbers move before this launch. Then
+  /// only what no rounding explains is a difference. No match can follow from that, since one of
+  /// the two that are compared was stopped too.
+  bool outranEvidence(LaunchFinder find) const {
+    const auto lacksIt = [&](const std::vector<IndexedTrace>& runs) {
+      return !runs.empty() && llvm::none_of(runs, find);
+    };
+    return eitherStopped_ && !standard_.tolerance.isExact() &&
+           (lacksIt(rounded_) || lacksIt(reordered_));
+  }
+
   void compareLaunch(const LaunchRecord& expected, const LaunchRecord& actual, LaunchFinder find) {
     if (expected.wasSkipped && actual.wasSkipped &&
         !repeatsSeen_.insert(hashesOf(expected, actual)).second)
       return;
+    const bool isLoose = outranEvidence(find);
+    Tolerance tolerance = standard_.tolerance;
+    tolerance.relative = std::max(tolerance.relative, isLoose ? mostRelativeRounding : 0);
     for (const RegionPair& pair : pairRegions(expected, actual)) {
       const Region& known = pair.expected ? *pair.expected : *pair.actual;
       const Region untouched{
@@ -305,8 +320,8 @@ private:
       RegionComparison found = compareRegion({{left, expected, standard_.trace.snapshots},
                                               regionsLike(left, reordered_, find),
                                               regionsLike(left, rounded_, find),
-                                              standard_.tolerance,
-                                              standard_.borrowsScale,
+                                              tolerance,
+                                              standard_.borrowsScale || isLoose,
                                               history.type,
                                               &history.leewayByKernel[expected.symbol]},
                                              {right, actual, actual_.trace.snapshots});
@@ -381,6 +396,7 @@ private:
   std::set<std::vector<uint64_t>> repeatsSeen_;
   std::set<const LaunchRecord*> taken_;
   uint64_t number_ = 0;
+  bool eitherStopped_ = false;
   MemoryComparison result_;
 };
 

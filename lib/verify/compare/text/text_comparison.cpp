@@ -89,12 +89,14 @@ public:
       for (const std::string& text : evidence_.roundings)
         roundings_.push_back(comparedLines(text, rules_));
       excuses_.emplace(expected_, environment_, roundings_, rules_.tolerance,
-                       evidence_.lastDigitMayDiffer);
+                       evidence_.lastDigitMayDiffer, rules_.movedLines.get());
     }
     std::vector<std::string> fields;
     const TextExcuses::Excuse excuse = excuses_->excuseFor(index, actual, fields);
     if (evidence_.excused && excuse == TextExcuses::Excuse::environment)
       evidence_.excused->leftOut.push_back({owned(expected_[index]), std::move(fields)});
+    else if (evidence_.excused && excuse == TextExcuses::Excuse::lineNumber)
+      evidence_.excused->withLineNumbers.push_back(owned(expected_[index]));
     else if (evidence_.excused && excuse != TextExcuses::Excuse::none)
       evidence_.excused->rounded.push_back(owned(expected_[index]));
     return excuse != TextExcuses::Excuse::none;

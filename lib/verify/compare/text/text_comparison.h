@@ -2,8 +2,10 @@
 // must be equal, and the floating-point numbers close.
 #pragma once
 
+#include "verify/compare/text/moved_lines.h"
 #include "verify/compare/tolerance.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +17,7 @@ struct TextRules {
   Tolerance tolerance = defaultTolerance;
   std::vector<std::string> ignore; ///< A line in which one of these patterns is found is left out.
   bool unordered = false;
+  std::shared_ptr<const MovedLines> movedLines; ///< Null if the port is not at hand.
 };
 
 struct NumberedLine {
@@ -39,6 +42,7 @@ struct ExcusedLines {
 
   std::vector<LeftOut> leftOut;
   std::vector<NumberedLine> rounded;
+  std::vector<NumberedLine> withLineNumbers;
 };
 
 /// What other runs of the original printed. text_excuses.h says what follows from it.

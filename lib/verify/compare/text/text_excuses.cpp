@@ -56,9 +56,10 @@ bool agree(const Number& expected, const Number& actual, const Tolerance& tolera
 
 TextExcuses::TextExcuses(const std::vector<Line>& expected, const std::vector<Line>& environment,
                          const std::vector<std::vector<Line>>& roundings,
-                         const Tolerance& tolerance, bool lastDigitMayDiffer)
+                         const Tolerance& tolerance, bool lastDigitMayDiffer,
+                         const MovedLines* movedLines)
     : expected_(expected), environment_(environment), roundings_(roundings), tolerance_(tolerance),
-      lastDigitMayDiffer_(lastDigitMayDiffer) {
+      lastDigitMayDiffer_(lastDigitMayDiffer), movedLines_(movedLines) {
   for (size_t index = 0; !roundings.empty() && index < expected.size(); ++index) {
     const ParsedLine line = parse(expected[index]);
     for (const auto& [column, movement] : llvm::enumerate(movementsOf(index, line)))
@@ -105,6 +106,10 @@ TextExcuses::Excuse TextExcuses::excuseFor(size_t index, const Line& actual,
     if (isVaried && (areNumbers || !field.number)) {
       excuse = Excuse::environment;
       leftOut.push_back(field.text.str());
+      continue;
+    }
+    if (movedLines_ && movedLines_->explains(expected_[index].text, field.text, other.text)) {
+      excuse = excuse == Excuse::none ? Excuse::lineNumber : excuse;
       continue;
     }
     if (!areNumbers || column >= movements.size())

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "verify/compare/leeway.h"
+#include "verify/compare/text/moved_lines.h"
 #include "verify/compare/text/printed_numbers.h"
 #include "verify/compare/tolerance.h"
 
@@ -13,13 +14,13 @@ bool agree(const Number& expected, const Number& actual, const Tolerance& tolera
 
 class TextExcuses {
 public:
-  enum class Excuse { none, environment, rounding, lastDigit };
+  enum class Excuse { none, environment, rounding, lastDigit, lineNumber };
 
   /// `environment` is from a run with another clock, other addresses and another device; it may be
   /// empty. `lastDigitMayDiffer` says that the numbers were printed from nearly equal floats.
   TextExcuses(const std::vector<Line>& expected, const std::vector<Line>& environment,
               const std::vector<std::vector<Line>>& roundings, const Tolerance& tolerance,
-              bool lastDigitMayDiffer);
+              bool lastDigitMayDiffer, const MovedLines* movedLines);
 
   /// Why `actual` may stand where line `index` of the expected ones does. The fields that were left
   /// out are added to `fields`.
@@ -35,6 +36,7 @@ private:
   const std::vector<std::vector<Line>>& roundings_;
   const Tolerance& tolerance_;
   const bool lastDigitMayDiffer_;
+  const MovedLines* movedLines_;
   std::map<std::pair<std::string, size_t>, Leeway> leeways_; ///< By skeleton and column.
 };
 

@@ -3,7 +3,8 @@
 //
 // With settings().otherDevice, each value on which the sides differ is claimed a little lower, so
 // that verify can find where a program prints it. A program that keeps to a lower limit still runs.
-// The compute capability and the warp size stay, since programs choose their code by them.
+// Programs choose their code by the warp size, which stays, and by the compute capability, which
+// has a setting of its own.
 #include "executor/runtime/api/driver/properties.h"
 
 #include "executor/runtime/settings.h"
@@ -34,6 +35,10 @@ uint64_t claimed(uint64_t value, uint64_t counterpart) {
   if (value == 0)
     return 1;
   return value - (value > 1024 && value % 1024 == 0 ? 1024 : 1);
+}
+
+int claimedMinor() {
+  return deviceModel().minor + (settings().otherCapability ? 1 : 0);
 }
 
 struct Description {
@@ -74,7 +79,7 @@ private:
     std::memcpy(has.uuid.bytes, formatted("hipwright-%06d", device).data(), sizeof has.uuid.bytes);
     same(has.pciBusID, ATTRIBUTE(PciBusId), device + 1);
     same(has.major, ATTRIBUTE(ComputeCapabilityMajor), deviceModel().major);
-    same(has.minor, ATTRIBUTE(ComputeCapabilityMinor), deviceModel().minor);
+    same(has.minor, ATTRIBUTE(ComputeCapabilityMinor), claimedMinor());
   }
 
   void describeThreads() {
@@ -383,7 +388,7 @@ DriverError DRIVER(DeviceTotalMem)(size_t* bytes, int device) {
 
 DriverError DRIVER(DeviceComputeCapability)(int* major, int* minor, int device) {
   return driveOn(device, [&] {
-    return give(major, deviceModel().major) == Status::success ? give(minor, deviceModel().minor)
+    return give(major, deviceModel().major) == Status::success ? give(minor, claimedMinor())
                                                                : Status::invalidValue;
   });
 }
