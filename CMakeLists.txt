@@ -29,6 +29,7 @@ find_package(Threads REQUIRED)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME data)
 include(cmake/targets.cmake)
+include(cmake/python_parser.cmake)
 foreach(folder core toolkit source port executor verify cmake)
   add_subdirectory(lib/${folder})
 endforeach()

@@ -42,13 +42,15 @@ add_dependencies(hipwright-packaged hipwright-static hipwright-manual)
 install(TARGETS hipwright-static DESTINATION bin COMPONENT static-program EXCLUDE_FROM_ALL)
 
 # The terms of what is linked in, where the system keeps them as Debian does.
-foreach(package llvm-22-dev libfmt-dev libcli11-dev zlib1g-dev libzstd-dev libc6-dev libstdc++6)
+foreach(package llvm-22-dev libfmt-dev libcli11-dev libtree-sitter-dev zlib1g-dev libzstd-dev libc6-dev libstdc++6)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright terms)
     install(FILES ${terms} DESTINATION ${documents}/licences RENAME ${package}
             COMPONENT static-program EXCLUDE_FROM_ALL)
   endif()
 endforeach()
+install(FILES ${HIPWRIGHT_PYTHON_GRAMMAR}/LICENSE DESTINATION ${documents}/licences
+        RENAME tree-sitter-python COMPONENT static-program EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} hipwright static-program /

@@ -1,7 +1,10 @@
-hipwright_library(port source)
+hipwright_library(port source python_parser)
 
 hipwright_embed(hipwright_port handwrittenHeaders parse/builtin/handwritten *.in */*.in)
 hipwright_embed(hipwright_port supportFiles support/headers */*.h)
+hipwright_embed(hipwright_port hiprtcGapFiles support hiprtc_gaps.inc)
+hipwright_embed(hipwright_port hipOnNvidiaFiles support/nvidia own_names.inc)
+hipwright_embed(hipwright_port shippedPythonFiles python/shipped *.py */*.py)
 hipwright_embed(hipwright_port cmakeModuleFiles buildfiles/cmake hip.cmake)
 hipwright_embed(hipwright_port pageParts report/formats/page *)
 hipwright_embed(hipwright_port rulePages ${PROJECT_SOURCE_DIR}/docs/reference/rules [a-z]*.md)

@@ -7,12 +7,14 @@
 #include "port/output/in_place.h"
 #include "port/parse/analysis.h"
 #include "port/plan/own_back_end.h"
+#include "port/python/python_port.h"
 #include "port/result.h"
 #include "port/review/final_review.h"
 #include "port/review/hand_fixes.h"
 #include "port/review/raw_cuda.h"
 #include "port/review/related_findings.h"
 #include "port/review/review.h"
+#include "port/strings/cxx_strings.h"
 #include "port/support/support_headers.h"
 
 #include <algorithm>
@@ -133,9 +135,18 @@ private:
 
     Review& review = draft->review.emplace(request_, tree_, project, selection);
     const bool isAlone = output_.destination == Destination::text;
-    const PlanOptions options{tree_.root / supportFolderName, isAlone, warpsOf(request_),
+    strings::FoundKernels kernels{tree_.root};
+    std::optional<python::PythonPort> scripts;
+    if (!noCuda) {
+      strings::findCxxKernels(tree_, project, kernels);
+      scripts.emplace(tree_, request_, kernels);
+    }
+    const PlanOptions options{tree_.root / supportFolderName,
+                              isAlone,
+                              warpsOf(request_),
                               [&](Proposal& proposal) { return review.admits(proposal); },
-                              request_.work.jobs};
+                              request_.work.jobs,
+                              filesCompiledAtRunTime(project, kernels)};
     draft->plan = planPort(project, table_, parses, options);
     RelatedFindings related;
     if (selection.seeds() && output_.destination == Destination::none && !noCuda) {
@@ -143,10 +154,15 @@ private:
       if (mayWiden && widenFocus(headersInDoubt(project, parses, related, selection)))
         return nullptr;
     }
-    if (!noCuda)
+    if (scripts) {
       draft->build =
           planBuild(tree_, project, table_,
                     {request_.rewrite.buildFiles, request_.rewrite.rename && !isAlone, served});
+      const strings::StringPortOrder order = {
+          tree_, table_, request_, project, draft->plan, options, !kernels.kernels.empty()};
+      portKernelStrings(order, kernels, draft->build);
+      scripts->finish(order, !served.empty(), draft->build);
+    }
     draft->port.emplace(review.gather(draft->plan, draft->build, result_));
     addRelated(*draft, std::move(related));
     noteExtent(*draft, selection);

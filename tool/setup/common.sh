@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/hipwright
 
 say() { echo "hipwright: $*" >&2; }
 die() {
@@ -47,9 +48,28 @@ need_programs() {
 }
 
 build_packages=(cmake ninja-build ccache g++ clang-22 lld-22 llvm-22-dev libclang-22-dev
-  libclang-cpp22-dev libzstd-dev zlib1g-dev libfmt-dev libcli11-dev)
+  libclang-cpp22-dev libzstd-dev zlib1g-dev libfmt-dev libcli11-dev libtree-sitter-dev)
 build_needs="CMake 3.25 or later, Ninja, a C++20 compiler, LLVM and Clang 22 with their development
-files, fmt 9 or later and CLI11 2 (Debian and Ubuntu: ${build_packages[*]})"
+files, fmt 9 or later, CLI11 2 and tree-sitter (Debian and Ubuntu: ${build_packages[*]})"
+
+# Debian has no package of tree-sitter's grammar for Python. Later releases need a newer tree-sitter.
+set_up_grammar() (
+  local folder=$cache/tree-sitter-python work
+  [[ -f $folder/src/parser.c ]] && return
+  if is_debian_12 && ! command -v npm >/dev/null; then install_packages npm; fi
+  need_programs "npm, which fetches tree-sitter's grammar for Python" npm
+  say "unpacking tree-sitter's grammar for Python into $folder"
+  mkdir -p "$cache"
+  work=$(mktemp -d "$folder.XXXXXX")
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" || exit
+  npm pack --silent tree-sitter-python@0.23.6 >/dev/null || die "npm could not fetch tree-sitter-python"
+  sha256sum --quiet -c >&2 <<<"aab5b860d93dbf84b37fed532f7dacc0468ede5387d0c74911d68f964287662a  tree-sitter-python-0.23.6.tgz" ||
+    die "tree-sitter-python 0.23.6 is not the package that it should be"
+  tar xzf tree-sitter-python-0.23.6.tgz package/src package/LICENSE
+  rm -rf "$folder"
+  mv package "$folder"
+)
 
 set_up_compiler() {
   if is_debian_12; then
@@ -57,6 +77,7 @@ set_up_compiler() {
   else
     need_programs "$build_needs" cmake ninja
   fi
+  set_up_grammar
 }
 
 # configure [CMAKE_ARGUMENT...]: prints CMake's output only if it fails.

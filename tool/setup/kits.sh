@@ -1,8 +1,6 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # common.sh defines cache.
 # Gets the kits that Debian 12 does not package. They are unpacked into the user's cache, where
 # hipwright looks for them last; nothing is installed. Source common.sh first.
-
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/hipwright
 
 # unpack_debian SUITE FOLDER PATTERN: unpacks /usr of the packages whose names match into FOLDER.
 unpack_debian() (

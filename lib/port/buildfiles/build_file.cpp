@@ -32,6 +32,11 @@ void BuildFile::replace(unsigned begin, unsigned end, std::string_view text) {
     add(replacement(begin, end, fitted(text)));
 }
 
+bool BuildFile::make(Edit edit) {
+  edit.text = fitted(edit.text);
+  return edits_.add({edit});
+}
+
 void BuildFile::insert(unsigned offset, std::string_view text) {
   add({offset, 0, ++insertions_, fitted(text)});
 }

@@ -29,6 +29,7 @@ struct SourceNeeds {
   bool hostCodeUsesToolkit = false; ///< A C or C++ file includes one of the toolkit's headers.
   bool tracesRanges = false;        ///< NVTX 3 is all headers, but its equivalent is a library.
   bool usesCxx17Library = false;    ///< rocThrust and hipCUB refuse older standards from ROCm 7 on.
+  bool usesBlasLt = false;          ///< CMake's target for cuBLAS brings cuBLASLt along.
 };
 
 class BuildFile {
@@ -49,6 +50,8 @@ public:
   /// An edit that overlaps an earlier one is left out. Line ends in `text` become the file's.
   void replace(unsigned begin, unsigned end, std::string_view text);
   void replace(const Word& word, std::string_view text) { replace(word.begin, word.end(), text); }
+  /// With a rank of its own. Returns false if it overlaps an earlier edit.
+  bool make(Edit edit);
   /// Insertions at one offset keep their order.
   void insert(unsigned offset, std::string_view text);
   /// Ahead of every other insertion at that offset.

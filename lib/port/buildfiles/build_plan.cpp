@@ -4,7 +4,6 @@
 #include "port/buildfiles/cmake/cmake_port.h"
 #include "port/buildfiles/make/make_port.h"
 #include "port/buildfiles/other_builds.h"
-#include "port/buildfiles/python_findings.h"
 #include "port/buildfiles/renaming.h"
 
 #include <algorithm>
@@ -34,9 +33,8 @@ void portBuildFiles(const InputTree& tree, BuildTree& files, BuildPlan& plan) {
   }
 
   for (BuildFile* file : files.filesOf(BuildSystem::other))
-    file->relative.filename() == "setup.py" ? reportPython(*file) : reportOtherBuild(*file);
-  for (BuildFile* file : files.filesOf(BuildSystem::python))
-    reportPython(*file);
+    if (file->relative.filename() != "setup.py")
+      reportOtherBuild(*file);
   for (const fs::path& folder : files.buildFolders())
     for (BuildFile* cache : files.open(folder / "CMakeCache.txt"))
       if (contains(cache->source.text(), "nvcc"))

@@ -25,8 +25,7 @@ struct PlannedBuildFile {
 struct BuildPlan {
   /// The build files that change. None of them is in Project::sources.
   std::map<fs::path, PlannedBuildFile> files;
-  /// Edits that follow renamed files through includes. Each lies within the quoted name of a
-  /// project file, which no rule edits.
+  /// Edits of what no rule edits, such as a string or the name of a project's header.
   std::map<FileId, std::vector<Edit>> sourceEdits;
   /// Files and links that get a new name, which no entry of the tree has.
   std::map<fs::path, fs::path> renamed;

@@ -60,6 +60,7 @@ void BuildTree::noteNeeds() {
       if (include.toolkitHeader) {
         byFile[file.id].hostCodeUsesToolkit = true;
         byFile[file.id].tracesRanges |= contains(include.toolkitHeader->hip, "roctx");
+        byFile[file.id].usesBlasLt |= contains(include.toolkitHeader->cuda, "cublasLt");
       }
   for (const SourceFile& file : project_.sources)
     byFile[file.id].usesCxx17Library =
@@ -72,15 +73,16 @@ void BuildTree::noteNeeds() {
       needs.hostCodeUsesToolkit |= isHostCode && byFile[reached].hostCodeUsesToolkit;
       needs.tracesRanges |= unit.language != Language::header && byFile[reached].tracesRanges;
       needs.usesCxx17Library |= unit.language == Language::cuda && byFile[reached].usesCxx17Library;
+      needs.usesBlasLt |= byFile[reached].usesBlasLt;
     }
-    if ((!needs.hostCodeUsesToolkit && !needs.tracesRanges && !needs.usesCxx17Library) ||
-        !isWithin(path, tree_.root))
+    if (!isWithin(path, tree_.root))
       continue;
     for (fs::path folder = path.lexically_relative(tree_.root); !folder.empty();) {
       folder = folder.parent_path();
       needsByFolder_[folder].hostCodeUsesToolkit |= needs.hostCodeUsesToolkit;
       needsByFolder_[folder].tracesRanges |= needs.tracesRanges;
       needsByFolder_[folder].usesCxx17Library |= needs.usesCxx17Library;
+      needsByFolder_[folder].usesBlasLt |= needs.usesBlasLt;
     }
   }
 }

@@ -10,7 +10,7 @@ enum class BuildSystem {
   make,
   cmake,
   other,  ///< One that is reported, not ported.
-  python, ///< Any but setup.py. It may compile kernels as it runs.
+  python, ///< Any but setup.py. port/python ports them all.
   script, ///< No build file, but it may name sources.
 };
 

@@ -249,11 +249,16 @@ std::string asDiff(const PlannedPort& port, std::vector<Finding>& findings) {
 std::string asText(const PlannedPort& port, std::vector<Finding>& findings) {
   const fs::path& relative = port.tree.entries.front().relative;
   // Support headers are pasted into a source, but nothing is into a build file.
-  if (port.newFiles.contains(builds::cmakeModulePath()))
+  if (const auto needed = std::ranges::find_if(port.newFiles,
+                                               [](const auto& file) {
+                                                 return file.first == builds::cmakeModulePath() ||
+                                                        file.first.extension() == ".py";
+                                               });
+      needed != port.newFiles.end())
     findings.push_back(
         {"left-out", Severity::error, port.tree.shown(port.tree.root / relative), 0, 0,
          fmt::format("this port includes '{}', which standard output cannot hold as well",
-                     builds::cmakeModulePath().string()),
+                     needed->first.string()),
          "Port it with -o, --in-place or --diff."});
   const PortedText* text = lookUp(port.texts, relative);
   return text ? portedBytes(*text) : readFile(port.tree.root / relative);

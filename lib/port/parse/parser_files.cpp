@@ -98,6 +98,14 @@ ParserFiles::Entry ParserFiles::inspect(StringRef path) {
   if (path.starts_with(builtinFolder))
     return {.error = missing, .isBuiltin = true};
   const std::string name = path.str();
+  const auto statusOfSource = [](const SourceFile& source) {
+    // Two hard links to one text are two sources, each with its own edits.
+    return statusOf({~std::uint64_t{1}, source.id}, file_type::regular_file,
+                    source.lexed.source().text().size());
+  };
+  if (const SourceFile* source = path.ends_with(".cu") ? sources_.find(name) : nullptr;
+      source && source->isEmbedded)
+    return {{}, statusOfSource(*source), name, source};
   struct stat file = {};
   if (lstat(name.c_str(), &file) != 0)
     return {missing};
@@ -113,11 +121,8 @@ ParserFiles::Entry ParserFiles::inspect(StringRef path) {
 
   Entry entry{.realPath = realPathOf(path, isLink)};
   entry.source = sources_.find(entry.realPath);
-  // Two hard links to one text are two sources, each with its own edits.
-  entry.status = entry.source
-                     ? statusOf({~std::uint64_t{1}, entry.source->id}, file_type::regular_file,
-                                entry.source->lexed.source().text().size())
-                     : statusOf(id, file_type::regular_file, file.st_size, file.st_mtime);
+  entry.status = entry.source ? statusOfSource(*entry.source)
+                              : statusOf(id, file_type::regular_file, file.st_size, file.st_mtime);
   return entry;
 }
 

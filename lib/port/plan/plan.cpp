@@ -73,8 +73,14 @@ public:
   Plan finish() {
     for (const FileView& view : tree_.files) {
       plan_.files[view.file.id].edits = edits_[view.file.id].edits();
-      for (const std::string& header : support_[view.file.id])
-        addWithDependencies(header, plan_.supportHeaders);
+      plan_.files[view.file.id].support = support_[view.file.id];
+      const auto includesThem = [&](size_t unit) {
+        return !options_.compiledAtRunTime.contains(tree_.project.units[unit].file);
+      };
+      if (!options_.compiledAtRunTime.contains(view.file.id) ||
+          std::ranges::any_of(tree_.project.unitsReaching[view.file.id], includesThem))
+        for (const std::string& header : support_[view.file.id])
+          addWithDependencies(header, plan_.supportHeaders);
     }
     return std::move(plan_);
   }
@@ -179,7 +185,10 @@ Plan planPort(const Project& project, const MappingTable& table,
   runTreePasses(tree, [&](Proposals proposed) { merger.merge(std::move(proposed)); });
   // These go last, since they follow from the support headers that all the others need.
   Proposals includes;
-  portIncludes(tree, {merger.support(), options.supportFolder, options.pasteSupport}, includes);
+  portIncludes(
+      tree,
+      {merger.support(), options.supportFolder, options.pasteSupport, options.compiledAtRunTime},
+      includes);
   merger.merge(std::move(includes));
   return merger.finish();
 }

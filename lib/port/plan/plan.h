@@ -14,6 +14,7 @@ struct FilePlan {
   std::vector<Proposal> rewrites;
   /// The row of each CUDA name, by its offset.
   std::map<unsigned, const Mapping*> names;
+  std::set<std::string> support; ///< The headers that its own edits need.
 };
 
 struct Plan {
@@ -31,6 +32,8 @@ struct PlanOptions {
   /// false.
   std::function<bool(Proposal&)> screen;
   unsigned jobs = 1;
+  /// hipRTC may compile these. They include no support header, and have its text carried in them.
+  std::set<FileId> compiledAtRunTime;
 };
 
 Plan planPort(const Project& project, const MappingTable& table,

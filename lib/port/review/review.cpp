@@ -38,7 +38,7 @@ PlannedPort Review::gather(const Plan& plan, const BuildPlan& build, PortResult&
   for (const SourceFile& file : project_.sources)
     if (file.ported)
       addSource(file, plan.files[file.id], build);
-  if (request_.rewrite.buildFiles && !request_.review.noCuda)
+  if (!request_.review.noCuda)
     addBuildFiles(build);
   for (const auto& [path, findings] : waiting_)
     if (selection_.contains(fs::absolute(path).lexically_normal()))
@@ -50,7 +50,7 @@ PlannedPort Review::gather(const Plan& plan, const BuildPlan& build, PortResult&
   if (!request_.review.noCuda)
     result_.summary.supportHeaders.assign(plan.supportHeaders.begin(), plan.supportHeaders.end());
   for (const std::string& name : result_.summary.supportHeaders)
-    port_.newFiles[supportFolderName / fs::path(name)] = supportText(name);
+    port_.newFiles.try_emplace(supportFolderName / fs::path(name), supportText(name));
 
   for (auto& [name, library] : libraries_)
     result_.libraries.push_back(std::move(library));

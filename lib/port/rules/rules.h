@@ -31,6 +31,9 @@ struct SupportNeeds {
   fs::path folder;
   /// Whether to paste the headers' text, for a port that is one file with no folder beside it.
   bool pasted = false;
+  std::set<FileId> compiledAtRunTime; ///< As in PlanOptions.
+
+  bool isPastedIn(FileId file) const { return pasted || compiledAtRunTime.contains(file); }
 
   /// What follows #include in `includer`.
   std::string quotedPath(std::string_view header, const fs::path& includer) const {

@@ -19,6 +19,9 @@ namespace hipwright {
 /// The folder of a ported tree that holds them.
 inline constexpr std::string_view supportFolderName = "hipwright-support";
 
+/// Within that, the folder of HIP's headers for NVIDIA.
+inline constexpr std::string_view nvidiaFolderName = "nvidia";
+
 /// By their names alone: in a port they lie side by side, and include each other so.
 std::span<const EmbeddedFile> supportHeaders();
 

@@ -45,8 +45,8 @@ SourceFile::SourceFile(FileId number, fs::path realPath, bool isInput,
     language = Language::cuda;
 }
 
-const SourceFile& SourceSet::add(const fs::path& path, bool ported,
-                                 std::unique_ptr<const LexedFile> text) {
+SourceFile& SourceSet::add(const fs::path& path, bool ported,
+                           std::unique_ptr<const LexedFile> text) {
   ids_[path] = files_.size();
   return files_.emplace_back(files_.size(), path, ported, std::move(text));
 }

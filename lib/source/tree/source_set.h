@@ -28,6 +28,8 @@ struct SourceFile {
   const LexedFile& lexed;
   /// A C++ file that holds kernels counts as CUDA, built with `nvcc -x cu`, unless it is HIP.
   Language language;
+  bool isEmbedded = false;   ///< It is held in another file's strings, and is not on the disk.
+  bool isOnlyForRtc = false; ///< NVRTC or hipRTC compiles it, and nothing else.
 
 private:
   std::unique_ptr<const LexedFile> text_;
@@ -35,7 +37,7 @@ private:
 
 class SourceSet {
 public:
-  const SourceFile& add(const fs::path& path, bool ported, std::unique_ptr<const LexedFile> text);
+  SourceFile& add(const fs::path& path, bool ported, std::unique_ptr<const LexedFile> text);
   const SourceFile* find(const fs::path& path) const;
   void leaveUnported(FileId id) { files_[id].ported = false; }
 

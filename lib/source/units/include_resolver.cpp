@@ -77,7 +77,9 @@ bool launchesInDeviceCode(const LexedFile& file) {
 
 IncludeResolver::IncludeResolver(const InputTree& tree, const MappingTable& table) : table_(table) {
   for (const TreeEntry& entry : tree.entries)
-    if (entry.type != fs::file_type::directory)
+    // A port's own copy of HIP's headers for NVIDIA must not pass for HIP's.
+    if (entry.type != fs::file_type::directory &&
+        !entry.relative.native().starts_with("hipwright-support/nvidia/"))
       filesByName_[entry.relative.filename()].push_back(tree.root / entry.relative);
 }
 

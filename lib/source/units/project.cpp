@@ -29,6 +29,8 @@ public:
       : tree_(tree), options_(options), resolver_(tree, table) {}
 
   Project load() {
+    if (!options_.embedded.empty())
+      return loadEmbedded();
     openInputs();
     const size_t named = project_.sources.size();
     for (FileId file = 0; file < named; ++file)
@@ -50,6 +52,19 @@ public:
   }
 
 private:
+  Project loadEmbedded() {
+    for (const EmbeddedSource& source : options_.embedded) {
+      SourceFile& file =
+          add(source.path, true, std::make_unique<const LexedFile>(SourceText(source.text)));
+      file.isEmbedded = true;
+      file.isOnlyForRtc = source.isOnlyForRtc;
+    }
+    for (FileId file = 0; file < options_.embedded.size(); ++file)
+      for (const CompileFlags& flags : options_.embedded[file].variants)
+        addUnit({file, Language::cuda, flags});
+    return std::move(project_);
+  }
+
   void openInputs() {
     const std::string root = tree_.root / "";
     const std::set<std::string> wanted =
@@ -76,7 +91,8 @@ private:
 
   const SourceFile* add(const fs::path& path, ReadSource read) {
     const bool ported =
-        inputs_.contains(path.native()) && path.parent_path() != options_.generatedFolder;
+        inputs_.contains(path.native()) &&
+        (options_.generatedFolder.empty() || !isWithin(path, options_.generatedFolder));
     for (Finding& finding : read.findings) {
       finding.path = tree_.shown(path);
       if (ported)
@@ -86,9 +102,13 @@ private:
       refused_.insert(path.native());
       return nullptr;
     }
-    project_.includes.emplace_back(read.text->includes().size());
+    return &add(path, ported, std::move(read.text));
+  }
+
+  SourceFile& add(const fs::path& path, bool ported, std::unique_ptr<const LexedFile> text) {
+    project_.includes.emplace_back(text->includes().size());
     project_.unitsReaching.emplace_back();
-    return &project_.sources.add(path, ported, std::move(read.text));
+    return project_.sources.add(path, ported, std::move(text));
   }
 
   std::pair<std::vector<CompileFlags>, FlagSource> flagsOf(const SourceFile& source) const {
@@ -109,10 +129,14 @@ private:
     for (CompileFlags& flags : choices) {
       flags.append(options_.flags);
       const Language language = flags.compiledAsCuda ? Language::cuda : source.language;
-      project_.units.push_back(follow({file, language, std::move(flags), {}, {}, flagSource}));
-      for (const FileId reached : project_.units.back().reached)
-        project_.unitsReaching[reached].push_back(project_.units.size() - 1);
+      addUnit({file, language, std::move(flags), {}, {}, flagSource});
     }
+  }
+
+  void addUnit(Unit unit) {
+    project_.units.push_back(follow(std::move(unit)));
+    for (const FileId reached : project_.units.back().reached)
+      project_.unitsReaching[reached].push_back(project_.units.size() - 1);
   }
 
   /// Follows the unit's includes, noting the files and folders that it needs.

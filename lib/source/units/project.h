@@ -50,6 +50,13 @@ struct Project {
   std::vector<Finding> findings;
 };
 
+struct EmbeddedSource {
+  fs::path path; ///< Beside the file that holds it.
+  std::string text;
+  std::vector<CompileFlags> variants; ///< One for each unit.
+  bool isOnlyForRtc = false;
+};
+
 struct ProjectOptions {
   CompileFlags flags; ///< For every unit, after those of the database.
   CompileDatabase database;
@@ -60,6 +67,8 @@ struct ProjectOptions {
   unsigned jobs = 1;
   /// For the files that the database does not list.
   BuiltSources built;
+  /// If there are any, they are the first sources, and the only ones that are ported.
+  std::vector<EmbeddedSource> embedded;
 };
 
 Project loadProject(const InputTree& tree, const MappingTable& table,

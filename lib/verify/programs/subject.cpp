@@ -2,9 +2,9 @@
 
 #include "core/error.h"
 #include "port/port.h"
+#include "port/support/nvidia/generated_headers.h"
 #include "source/tree/input_tree.h"
 #include "source/tree/source_set.h"
-#include "verify/build/hip_on_nvidia/generated_headers.h"
 #include "verify/project/outside_files.h"
 #include "verify/run/execution.h"
 #include "verify/run/scratch_copy.h"

@@ -282,10 +282,27 @@ private:
     return std::string(library.target);
   }
 
+  /// What FindCUDAToolkit links along with CUDA::NAME, and ROCm's package does not.
+  std::vector<std::string_view> broughtAlongBy(llvm::StringRef name) const {
+    name.consume_back("_static");
+    std::vector<std::string_view> others;
+    if (name == "cusolver")
+      others = {"cublas", "cusparse"};
+    if (file_.needs.usesBlasLt && isOneOf(name, "cusolver cublas"))
+      others.emplace_back("cublasLt");
+    return others;
+  }
+
   void portLibrary(std::string_view name, const Word& item) {
-    if (const nvcc::Library* library = nvcc::findLibrary(name))
-      if (const std::string target = targetOf(*library, item); !target.empty())
-        file_.replace(item, target);
+    const nvcc::Library* library = nvcc::findLibrary(name);
+    std::string targets = library ? targetOf(*library, item) : "";
+    if (targets.empty())
+      return;
+    if (item.text.starts_with("CUDA::"))
+      for (const std::string_view other : broughtAlongBy(name))
+        if (!contains(file_.source.text(), fmt::format("CUDA::{}", other)))
+          targets += ";" + targetOf(*nvcc::findLibrary(other), item);
+    file_.replace(item, targets);
   }
 
   void portItem(const Word& item, bool takesLibraries) {

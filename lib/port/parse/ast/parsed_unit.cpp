@@ -102,7 +102,7 @@ ParsedUnit::Origin ParsedUnit::originOf(SourceLocation fileLocation) const {
   if (const SourceFile* source = state_.project.sources.find(path))
     known->second.file = source->id;
   else
-    known->second.isCuda = isWithin(path, builtinFolder) ||
+    known->second.isCuda = (isWithin(path, builtinFolder) && path.filename() != "pytorch.h") ||
                            path.filename().native().starts_with("__clang_cuda") ||
                            (!state_.toolkit.empty() && isWithin(path, state_.toolkit));
   return known->second;

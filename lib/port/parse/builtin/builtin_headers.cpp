@@ -87,6 +87,20 @@ void addHipHeaders(const MappingTable& table, std::map<std::string, std::string>
   }
 }
 
+/// Those by which extensions reach tensors and the dispatch on their types.
+void addPyTorchHeaders(std::map<std::string, std::string>& headers) {
+  constexpr llvm::StringRef names =
+      "torch/all.h torch/extension.h torch/library.h torch/python.h torch/script.h torch/torch.h "
+      "torch/types.h torch/serialize/tensor.h ATen/ATen.h ATen/AccumulateType.h ATen/Dispatch.h "
+      "ATen/OpMathType.h ATen/Tensor.h ATen/TensorUtils.h ATen/core/Tensor.h c10/util/BFloat16.h "
+      "c10/util/Half.h ATen/cuda/Atomic.cuh ATen/cuda/CUDAApplyUtils.cuh ATen/cuda/CUDAContext.h "
+      "ATen/cuda/Exceptions.h c10/cuda/CUDAException.h c10/cuda/CUDAGuard.h c10/cuda/CUDAStream.h "
+      "THC/THCAtomics.cuh";
+  for (const llvm::StringRef name : llvm::split(names, ' '))
+    headers[name.str()] =
+        includeLine("pytorch.h") + (name.contains("cuda") ? includeLine("cuda_runtime.h") : "");
+}
+
 } // namespace
 
 std::map<std::string, std::string> builtinHeaders(const MappingTable& table) {
@@ -121,6 +135,7 @@ std::map<std::string, std::string> builtinHeaders(const MappingTable& table) {
     headers[std::string(row.cuda)] = std::move(text);
   }
   addHipHeaders(table, headers);
+  addPyTorchHeaders(headers);
   includePartsByPath(table, handwritten, headers);
   return headers;
 }

@@ -60,6 +60,10 @@ public:
         continue;
       std::set<FileId> visited;
       const Include* runtime = runtimeAtTop(root, visited);
+      if (support_.compiledAtRunTime.contains(unit.file)) {
+        addRuntimeForHipcc(unit, runtime != nullptr);
+        continue;
+      }
       if (!runtime && needsRuntime(unit)) {
         added_.runtimeGainers.insert(unit.file);
         added_.headers[unit.file].emplace(hipRuntimeHeader);
@@ -75,6 +79,19 @@ public:
   }
 
 private:
+  /// hipRTC has the runtime built in, and cannot include it.
+  void addRuntimeForHipcc(const Unit& unit, bool hasRuntime) {
+    const SourceFile& root = tree_.files[unit.file].file;
+    if (!hasRuntime && !root.isOnlyForRtc && needsRuntime(unit) &&
+        std::ranges::count(root.lexed.includes(), hipRuntimeHeader, &Include::name) == 0)
+      proposals_.push_back(
+          {"runtime-include",
+           {unit.file, 0},
+           {insertionAtTop(root.lexed,
+                           fmt::format("{}#include <{}>\n#endif\n", unlessHiprtc, hipRuntimeHeader),
+                           0)}});
+  }
+
   /// With `plainly`, only what is compiled in every build counts.
   static bool usesCuda(const FileView& view, bool plainly) {
     const auto counts = [&](size_t token) {

@@ -6,6 +6,7 @@
 namespace hipwright {
 
 inline constexpr std::string_view hipRuntimeHeader = "hip/hip_runtime.h";
+inline constexpr std::string_view unlessHiprtc = "#ifndef __HIPCC_RTC__\n";
 
 /// By file, HIP's headers that it gains at its very top, directly or through support headers.
 using AddedHeaders = std::map<FileId, std::set<std::string>>;

@@ -2,6 +2,7 @@
 #include "port/parse/builtin/builtin_headers.h"
 #include "port/rules/includes/implicit_includes.h"
 #include "port/rules/names/rename.h"
+#include "port/support/carried_support.h"
 #include "port/support/support_headers.h"
 
 #include <fmt/core.h>
@@ -45,6 +46,8 @@ public:
       const size_t token = file_.directives()[includes[index].directive].tokens.begin;
       if (view_.audienceAt(token) == Audience::oneVendor)
         continue;
+      if (target.files.empty() && support_.compiledAtRunTime.contains(view_.file.id))
+        hideFromHiprtc(includes[index], token, target.toolkitHeader);
       if (!target.files.empty())
         checkProjectHeader(includes[index], tree_.files[*target.files.begin()]);
       else if (target.toolkitHeader && target.toolkitHeader->hip != target.toolkitHeader->cuda)
@@ -58,6 +61,25 @@ public:
 
 private:
   Location locate(const Include& include) const { return {view_.file.id, include.nameBytes.begin}; }
+
+  void hideFromHiprtc(const Include& include, size_t token, const Mapping* row) {
+    const Directive& directive = file_.directives()[include.directive];
+    const std::string_view name = row ? row->hip : include.name;
+    if ((row && (findSupplied(*row) || name.empty() || isIncludedAt(token, name))) ||
+        file_[token - 1].is("__HIPCC_RTC__") || (view_.file.isEmbedded && !view_.file.isOnlyForRtc))
+      return;
+    if (isBuiltIntoHiprtc(name))
+      proposals_.push_back({"runtime-include",
+                            locate(include),
+                            {insertionBefore(file_, directive, unlessHiprtc, 2),
+                             insertionAfter(file_, directive, "#endif\n", -4)}});
+    else if (row || (include.angled && name.find('.') == std::string_view::npos))
+      proposals_.push_back(
+          report("unported-kernel", locate(include), Severity::warning,
+                 fmt::format("hipRTC does not have <{}>, and may be unable to include it", name),
+                 "Give it ROCm's include folder as an option. If that fails, compile the kernel "
+                 "with hipcc, as CuPy's backend=\"nvcc\" does."));
+  }
 
   /// The table has Thrust's public headers alone. rocThrust keeps CUDA's folder, which needs CUB.
   void portThrustDetail(const Include& include) {
@@ -85,7 +107,7 @@ private:
     const Directive& directive = file_.directives()[include.directive];
     if (const Supplied* supplied = findSupplied(row)) {
       proposal.support = supplied->header;
-      proposal.fix = {supplied->isInPlace && !support_.pasted
+      proposal.fix = {supplied->isInPlace && !support_.isPastedIn(view_.file.id)
                           ? replacement(include.nameBytes.begin - 1, include.nameBytes.end + 1,
                                         support_.quotedPath(supplied->header, view_.file.path))
                           : removal(directive)};
@@ -128,7 +150,7 @@ private:
     };
     // A header that nothing here includes may be meant for any compiler.
     const bool isLoose = isReachedFrom(Language::header) && view_.file.path.extension() != ".cuh";
-    if (view_.inHostUnit || isLoose)
+    if ((view_.inHostUnit || isLoose) && !view_.file.isEmbedded)
       defineOnce(platformDefinition, platformDefinition);
     if (row.hip == "hiprand/hiprand.h" && (isReachedFrom(Language::c) || isLoose))
       defineOnce(halfForC, halfForC);
@@ -224,8 +246,13 @@ void portIncludes(const TreeView& tree, SupportNeeds support, Proposals& proposa
   }
   completeThrustIncludes(tree, proposals);
   const auto [gainers, added] = addImplicitIncludes(tree, support, proposals);
-  addStandardIncludes(tree, added, proposals);
-  shieldIncludes(tree, added, proposals);
+  Proposals forHipcc;
+  addStandardIncludes(tree, added, forHipcc);
+  shieldIncludes(tree, added, forHipcc);
+  std::ranges::copy_if(forHipcc, std::back_inserter(proposals), [&](const Proposal& proposal) {
+    const SourceFile& file = tree.files[proposal.at.file].file;
+    return !support.compiledAtRunTime.contains(file.id) || (file.isEmbedded && !file.isOnlyForRtc);
+  });
   const std::vector<std::set<std::string_view>> used = headersInUse(tree);
   for (const FileView& view : tree.files)
     IncludePorter(tree, support, view, gainers.contains(view.file.id), used[view.file.id],

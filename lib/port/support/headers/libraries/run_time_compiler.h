@@ -1,8 +1,7 @@
-// NVRTC's calls on top of hipRTC, with NVRTC's types, options and log. The source that they compile
-// is not ported. For C and C++ alike. Written by hipwright (MIT licence).
+// NVRTC's calls on top of hipRTC, with NVRTC's types, options and log. For C and C++ alike.
+// Written by hipwright (MIT licence).
 //
-// Supplies: nvrtcCompileProgram nvrtcGetProgramLog nvrtcGetProgramLogSize
-// Adapts: nvrtcCreateProgram
+// Supplies: nvrtcCreateProgram nvrtcCompileProgram nvrtcGetProgramLog nvrtcGetProgramLogSize
 #ifndef HIPWRIGHT_SUPPORT_RUN_TIME_COMPILER_H
 #define HIPWRIGHT_SUPPORT_RUN_TIME_COMPILER_H
 

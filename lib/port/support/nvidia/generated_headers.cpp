@@ -1,4 +1,4 @@
-#include "verify/build/hip_on_nvidia/generated_headers.h"
+#include "port/support/nvidia/generated_headers.h"
 
 #include "core/embedded_file.h"
 #include "port/support/support_headers.h"
