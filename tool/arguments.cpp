@@ -5,6 +5,7 @@
 #include "executor/runtime/modules/format.h"
 #include "executor/steps/modules.h"
 #include "syntax.h"
+#include "verify/build/stand_ins/call.h"
 
 #include <CLI/CLI.hpp>
 #include <llvm/ADT/StringExtras.h>
@@ -147,8 +148,11 @@ void Arguments::examples(const std::string& text) {
 }
 
 int dispatch(std::vector<Subcommand> commands, int argc, char** argv) {
-  if (argc > 1 && argv[1] == runtime::moduleFlag)
+  if (argc > 1 && argv[1] == runtime::moduleFlag) {
+    // A Python program runs with the stand-ins of its build, and a module's link must be plain.
+    unsetenv(verify::stand_ins::variable);
     return executor::serveModuleRequest({argv + 2, argv + argc});
+  }
   CLI::App app("Ports CUDA to HIP, and says where the port may not behave as the original.",
                "hipwright");
   app.set_version_flag("--version", fmt::format("hipwright {}", toolVersion()));

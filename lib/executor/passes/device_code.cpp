@@ -281,7 +281,7 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
                                   context));
   internalise(module);
   runPasses(module, *host, "always-inline,globaldce");
-  callCrowdedSwitches(module);
+  callCrowdedSwitches(module, *host);
   writeObject(module, *host, object);
   if (!errors.log.empty())
     return {BuildStatus::unsupported, errors.log,

@@ -6,6 +6,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
 
 namespace hipwright::executor {
 
@@ -14,6 +15,8 @@ using namespace llvm;
 namespace {
 
 constexpr size_t mostInline = 256;
+/// The optimising register allocator's time grows with the square of their number.
+constexpr size_t mostOptimised = 2048;
 
 /// switchLane() of runtime/execution.h. A lane resumes at its return address, which tells its site.
 constexpr const char* calledSwitch = "popq %rax\n"
@@ -51,14 +54,19 @@ Function* defineSwitch(Module& module) {
 
 } // namespace
 
-void callCrowdedSwitches(Module& module) {
+void callCrowdedSwitches(Module& module, TargetMachine& machine) {
+  const bool isHuge = any_of(module, [](const Function& function) {
+    return static_cast<size_t>(count_if(instructions(function), isSwitch)) > mostOptimised;
+  });
+  if (isHuge)
+    machine.setOptLevel(CodeGenOptLevel::None);
   SmallVector<CallInst*> crowded;
   for (Function& function : module) {
     const size_t before = crowded.size();
     for (Instruction& instruction : instructions(function))
       if (isSwitch(instruction))
         crowded.push_back(cast<CallInst>(&instruction));
-    if (crowded.size() - before <= mostInline)
+    if (crowded.size() - before <= mostInline && !isHuge)
       crowded.resize(before);
   }
   Function* const callee = crowded.empty() ? nullptr : defineSwitch(module);

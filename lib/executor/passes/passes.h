@@ -106,7 +106,7 @@ void fuseSharedProducts(llvm::Module& module);
 // lane_switches.cpp
 
 /// Makes calls of the inline switches between lanes, in a function that has very many.
-void callCrowdedSwitches(llvm::Module& module);
+void callCrowdedSwitches(llvm::Module& module, llvm::TargetMachine& machine);
 
 // memory_passes.cpp
 

@@ -130,7 +130,13 @@ void executeWithChildren(const Kernel& kernel, const Submission& submission,
                           arguments);
 }
 
+thread_local bool isWorkUnpaired = false;
+
 } // namespace
+
+void setWorkUnpaired(bool isUnpaired) {
+  isWorkUnpaired = isUnpaired;
+}
 
 extern "C" void hipwright_add_image(const Image* image) {
   const auto lock = lockRuntime();
@@ -138,7 +144,8 @@ extern "C" void hipwright_add_image(const Image* image) {
   registry.latestImage = image;
   for (const Kernel& kernel : std::span(image->kernels, image->kernelCount)) {
     registry.namedKernels[keyOf(kernel.unit, kernel.name)] = &kernel;
-    reportKernel(kernel);
+    if (!isWorkUnpaired)
+      reportKernel(kernel);
   }
   for (const Variable& variable : std::span(image->variables, image->variableCount)) {
     registry.namedVariables[keyOf(variable.unit, variable.name)] = &variable;
@@ -219,9 +226,10 @@ Status launchKernel(const void* standIn, const LaunchShape& shape, void** argume
     parameters.resize(offset + size);
     std::copy_n(static_cast<const char*>(arguments[index]), size, parameters.data() + offset);
   }
+  const Submission submission = isWorkUnpaired ? Submission(unpairedKernel, true)
+                                               : Submission(kernel->name, kernel->fromLibrary);
   const Status status =
-      submit(shape.stream, [kernel, submission = Submission(kernel->name, kernel->fromLibrary),
-                            shape, parameters = std::move(parameters)] {
+      submit(shape.stream, [kernel, submission, shape, parameters = std::move(parameters)] {
         executeWithChildren(*kernel, submission, shape, parameters);
       });
   if (status == Status::success)

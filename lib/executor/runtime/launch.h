@@ -26,6 +26,10 @@ struct LaunchShape {
   bool cooperative = false;
 };
 
+/// Whether the kernels that this thread now loads and launches are a library's, which the other
+/// side does not have. Not even what they write is compared.
+void setWorkUnpaired(bool isUnpaired);
+
 /// The one that was loaded last, as by dlopen(). The caller holds the runtime's lock.
 const Image* latestImage();
 

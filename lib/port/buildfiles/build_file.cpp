@@ -10,8 +10,9 @@ namespace hipwright::builds {
 
 std::string BuildFile::fitted(std::string_view text) const {
   std::string result;
+  char before = 0;
   for (const char letter : text) {
-    if (letter == '\n' && !result.ends_with('\r'))
+    if (std::exchange(before, letter) != '\r' && letter == '\n')
       result += source.newline();
     else
       result += letter;

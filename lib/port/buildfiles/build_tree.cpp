@@ -140,7 +140,9 @@ BuildFile* BuildTree::read(const fs::path& relative) {
 std::vector<BuildFile*> BuildTree::filesOf(BuildSystem system) {
   std::vector<BuildFile*> found;
   for (const fs::path& path : candidates_) {
-    if (buildSystemOf(path) != system || llvm::is_contained(path, "CMakeFiles"))
+    // A project's CI builds on machines of its own choice.
+    if (buildSystemOf(path) != system || llvm::is_contained(path, "CMakeFiles") ||
+        (system == BuildSystem::other && llvm::is_contained(path, ".github")))
       continue;
     // A build made among its sources has a cache beside the CMakeLists.txt.
     const bool isGenerated = llvm::any_of(buildFolders_, [&](const fs::path& folder) {

@@ -116,6 +116,18 @@ private:
   std::set<std::string> reported_;
 };
 
+/// Without a seed, no program can count on the numbers.
+void reportSeeds(Script& script) {
+  for (const Node& node : script.nodes())
+    if (node.is("call") && !node["arguments"].operands().empty() &&
+        isOneOf(script.importedName(node["function"]),
+                "cupy.random.seed cupy.random.RandomState cupy.random.default_rng"))
+      script.file().report(rule, Severity::warning, node.bytes.begin,
+                           "from this seed CuPy may draw other numbers on AMD",
+                           "For the same numbers on both sides, draw them with NumPy and pass them "
+                           "to cupy.asarray().");
+}
+
 bool isInTree(const InputTree& tree, const fs::path& relative) {
   return std::ranges::binary_search(tree.entries, relative, {}, &TreeEntry::relative);
 }
@@ -132,7 +144,7 @@ void portPycuda(Script& script, const InputTree& tree, BuildPlan& build) {
       build.newFiles.try_emplace(folder / file.name, file.bytes);
 }
 
-void reportNvidiaLibraries(Script& script) {
+void reportNvidiaLibraries(Script& script, const InputTree& tree) {
   static constexpr std::pair<std::string_view, std::string_view> libraries[] = {
       {"numba.cuda numba.cuda.* numba_cuda*", "AMD's numba-hip has the same interface."},
       {"cuda.bindings* cuda.core* cuda.cuda* cuda.nvrtc*",
@@ -142,12 +154,16 @@ void reportNvidiaLibraries(Script& script) {
       {"cupy.cuda.cudnn* cupy.cuda.cutensor* cupyx.cutensor* cupyx.cudnn* cupy.cuda.nvtx*",
        "CuPy for ROCm is built without it."},
       {"tensorrt*", "MIGraphX runs networks on AMD's GPUs."}};
+  const auto isOwnPackage = [&](StringRef name) {
+    return isInTree(tree, fs::path(name.split('.').first.str()) / "__init__.py");
+  };
   std::set<std::string_view> reported;
   for (const auto& [name, node] : script.imports())
     for (const auto& [patterns, advice] : libraries)
-      if (isOneOf(name, patterns) && reported.insert(patterns).second)
+      if (isOneOf(name, patterns) && !isOwnPackage(name) && reported.insert(patterns).second)
         script.file().report(rule, Severity::warning, node->bytes.begin,
                              fmt::format("'{}' works only with NVIDIA's GPUs", name), advice);
+  reportSeeds(script);
   if (!script.imports("ctypes") && !script.imports("cffi"))
     return;
   for (const Node& node : script.nodes())

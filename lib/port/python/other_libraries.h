@@ -12,6 +12,6 @@ inline constexpr llvm::StringRef pycudaOnCupy = "hipwright_pycuda";
 void portPycuda(Script& script, const InputTree& tree, BuildPlan& build);
 
 /// Reports the uses of Python libraries that reach only NVIDIA's GPUs.
-void reportNvidiaLibraries(Script& script);
+void reportNvidiaLibraries(Script& script, const InputTree& tree);
 
 } // namespace hipwright::python

@@ -93,7 +93,7 @@ void PythonPort::finish(const strings::StringPortOrder& order, bool hasOwnBackEn
   for (Script& script : scripts_) {
     if (script.imports("pycuda") && !(isPycudaItself && *script.relative().begin() == "pycuda"))
       portPycuda(script, tree_, build);
-    reportNvidiaLibraries(script);
+    reportNvidiaLibraries(script, tree_);
     if (usesTorch && builds::contains(script.file().source.text(), "cpp_extension"))
       portTorchBuild(script);
     if (portsBuilds)

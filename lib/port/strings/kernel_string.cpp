@@ -68,6 +68,9 @@ Meaning meaningOf(StringRef before, StringRef after, StringRef name) {
   if (endsLine && (line.empty() || endsInOneOf(left, ";{}")) &&
       (left.empty() || !endsInOneOf(left, "=(,+-*/?:")))
     return Meaning::statement;
+  const bool opensBody = left.ends_with("{") && left.drop_back().rtrim().ends_with(")");
+  if ((opensBody || endsInOneOf(left, ";}")) && right.ltrim("; ").starts_with("}"))
+    return Meaning::statement;
   const bool soundsLikeType = builds::isOneOf(name.lower(), "*type* *real* *scalar* *precision*") &&
                               !name.contains_insensitive("use");
   if (line.starts_with("#"))

@@ -25,6 +25,10 @@ void add(const Letter& letter, ByteRange place, std::string_view text, long rank
 bool insert(const Text& text, size_t offset, std::string_view added, long rank, Edits& edits) {
   const Letter* before = offset > 0 && isInLiteral(text[offset - 1]) ? &text[offset - 1] : nullptr;
   const Letter* after = offset < text.size() && isInLiteral(text[offset]) ? &text[offset] : nullptr;
+  // The library ends the last line of a fragment.
+  if (!before && !after && offset > 1 && text[offset - 1].value == '\n' &&
+      isInLiteral(text[offset - 2]))
+    return insert(text, offset - 1, "\n" + std::string(added), rank, edits);
   if (before && after && areOneStandIn(*before, *after))
     return false;
   if (before && (!after || before->origin->depth < after->origin->depth))

@@ -16,6 +16,18 @@ namespace {
 using builds::BuildFile;
 constexpr const char* rule = "unported-kernel";
 
+/// For a type that the program chooses. A rewrite seldom spells these for any other reason.
+constexpr std::array triedTypes = {"float", "long long"};
+
+bool spellsTriedType(const Edit& edit, const Text& text) {
+  const std::string replaced = spelled(text).substr(edit.offset, edit.length);
+  return llvm::any_of(triedTypes, [&](const char* type) {
+    const std::string asArgument = fmt::format("<{}>", type), asCast = fmt::format("({})", type);
+    return (builds::contains(edit.text, asArgument) || builds::contains(edit.text, asCast)) &&
+           !builds::contains(replaced, type);
+  });
+}
+
 /// Ahead of whatever else is inserted there.
 Edit firstInsertion(unsigned offset, std::string text) {
   return lineInsertion(offset, std::move(text), -100);
@@ -23,7 +35,8 @@ Edit firstInsertion(unsigned offset, std::string text) {
 
 /// A second port must not take the support code of the first for the kernel's own.
 void dropCarriedSupport(Text& text) {
-  for (const ByteRange block : llvm::reverse(findCarriedSupport(spelled(text))))
+  const std::vector<ByteRange> blocks = findCarriedSupport(spelled(text));
+  for (const ByteRange block : llvm::reverse(blocks))
     text.erase(text.begin() + block.begin, text.begin() + block.end);
 }
 
@@ -119,8 +132,8 @@ private:
                          spelled(kernel->text), std::vector<CompileFlags>(1),
                          kernel->compiler != Compiler::offline});
       if (builds::contains(source.text, anyTypeMacro))
-        source.variants = {{.definitions = {fmt::format("-D{}=float", anyTypeMacro)}},
-                           {.definitions = {fmt::format("-D{}=int", anyTypeMacro)}}};
+        source.variants = {{.definitions = {fmt::format("-D{}={}", anyTypeMacro, triedTypes[0])}},
+                           {.definitions = {fmt::format("-D{}={}", anyTypeMacro, triedTypes[1])}}};
     }
     return loadProject(tree_, order_.table, options);
   }
@@ -136,6 +149,17 @@ private:
         return isPortedWithTree(header) &&
                builds::contains(proposal.message, header.path.filename().native());
       });
+    if (builds::contains(project_.sources[id].lexed.source().text(), anyTypeMacro) &&
+        llvm::any_of(proposal.fix, [&](const Edit& edit) { return spellsTriedType(edit, text); }))
+      proposal = {rule,
+                  proposal.at,
+                  {},
+                  "",
+                  Severity::note,
+                  fmt::format("for some of the types that the program may put into this kernel, "
+                              "the {} rewrite would be needed here",
+                              proposal.rule),
+                  fmt::format("`hipwright explain {}` says which.", proposal.rule)};
     const bool isMadeUp = proposal.at.offset < text.size() && !text[proposal.at.offset].origin;
     if (llvm::all_of(proposal.fix, [&](const Edit& edit) { return editsOfLiterals(text, edit); }))
       return !isMadeUp || proposal.message.empty();

@@ -131,8 +131,8 @@ Text decode(const Origin& origin, ByteRange part) {
   for (unsigned at = part.begin; at < part.end;) {
     const StringRef rest = source.substr(at);
     Escape read = {1, rest.front()};
-    if (rest.starts_with("\r\n"))
-      read = {2, '\n'};
+    if (rest.starts_with("\r"))
+      read = {rest.starts_with("\r\n") ? 2U : 1U, '\n'};
     else if (literal.isInterpolated && (rest.starts_with("{{") || rest.starts_with("}}")))
       read.length = 2;
     else if (rest.front() == '\\' && !literal.isRaw)

@@ -82,7 +82,7 @@ CarriedSupport carriedSupport(const CarriedNeeds& needs) {
         kept += replacing(line, "std::", "hipwright_std::") + '\n';
     pasted = std::move(kept);
   }
-  std::string body = neededDeclarations(pasted, namesIn(needs.code));
+  std::string body = neededDeclarations(pasted, namesIn(needs.code), needs.hasStandardLibrary);
   if (!needs.hasStandardLibrary) {
     const std::vector<std::string> included = includesForAmd(body);
     if (!included.empty())

@@ -31,7 +31,8 @@ struct Item {
 
 class Cutter {
 public:
-  explicit Cutter(std::string text) : file_(SourceText(std::move(text))) {
+  Cutter(std::string text, bool keepsHostCalls)
+      : file_(SourceText(std::move(text))), keepsHostCalls_(keepsHostCalls) {
     settleConditions();
     for (size_t at = 0; at < file_.tokens().size();)
       at = isSettled_[at] ? at + 1 : readItem(at);
@@ -109,10 +110,25 @@ private:
     }
     if (const auto call =
             macros_.contains(file_[start].text) ? callArguments(file_, start) : std::nullopt;
-        call && startsLine(call->close + 1))
+        call && !isPrefix(file_[start].text) && startsLine(call->close + 1))
       return add(Item::Kind::macroCall, {start, call->close + 1});
     const TokenRange tokens = {start, declarationEnd(start)};
     return add(Item::Kind::declaration, tokens, declaredBy(tokens));
+  }
+
+  /// Such a macro only opens the declaration that follows its call.
+  bool isPrefix(std::string_view macro) const {
+    return bodyHas(macro, "template") && !bodyHas(macro, "{") && !bodyHas(macro, ";");
+  }
+
+  bool has(TokenRange tokens, std::string_view word) const {
+    return std::ranges::count(file_.tokens().subspan(tokens.begin, tokens.size()), word,
+                              &Token::text) > 0;
+  }
+
+  bool bodyHas(std::string_view macro, std::string_view word) const {
+    return llvm::any_of(llvm::make_range(macros_.equal_range(macro)),
+                        [&](const auto& entry) { return has(entry.second, word); });
   }
 
   bool startsLine(size_t token) const {
@@ -149,6 +165,8 @@ private:
 
   /// Errs toward more names: all those ahead of the parameters, the body or the initialiser.
   std::set<std::string_view> declaredBy(TokenRange tokens) const {
+    if (file_[tokens.begin].is("typedef") && file_[tokens.begin + 1].is("struct"))
+      return {file_[tokens.end - 2].text};
     if (file_[tokens.begin].is("enum") || file_[tokens.begin + 1].is("namespace") ||
         file_[tokens.begin].is("typedef"))
       return file_[tokens.begin + 1].is("namespace") ? std::set<std::string_view>()
@@ -228,6 +246,9 @@ private:
   }
 
   bool isWanted(const Item& item) const {
+    if (!keepsHostCalls_ &&
+        (has(item.tokens, "hipError_t") || bodyHas(file_[item.tokens.begin].text, "hipError_t")))
+      return false;
     if (item.kind == Item::Kind::macroCall)
       return mayDeclareNeededName(item);
     return item.kind == Item::Kind::declaration &&
@@ -280,6 +301,7 @@ private:
   }
 
   LexedFile file_;
+  bool keepsHostCalls_;
   std::vector<bool> isSettled_;
   std::multimap<std::string_view, TokenRange> macros_;
   std::vector<Item> items_;
@@ -297,8 +319,9 @@ std::set<std::string> namesIn(const std::string& code) {
   return names;
 }
 
-std::string neededDeclarations(std::string headers, std::set<std::string> names) {
-  return Cutter(std::move(headers)).keepFor(std::move(names));
+std::string neededDeclarations(std::string headers, std::set<std::string> names,
+                               bool keepsHostCalls) {
+  return Cutter(std::move(headers), keepsHostCalls).keepFor(std::move(names));
 }
 
 std::vector<std::string> includesForAmd(std::string text) {

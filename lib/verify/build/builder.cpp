@@ -206,8 +206,9 @@ Build buildProgram(const BuildOrder& order, const Kits& kits) {
     return {{BuildStatus::failed, order.subject.whyNoPort}};
   Build build = Builder(order, kits).build();
   if (order.target.mode == Mode::cpu)
-    build.environment =
-        executor::moduleEnvironment(fs::read_symlink("/proc/self/exe"), cpuTargetOf(order, kits));
+    llvm::append_range(
+        build.environment,
+        executor::moduleEnvironment(fs::read_symlink("/proc/self/exe"), cpuTargetOf(order, kits)));
   return build;
 }
 

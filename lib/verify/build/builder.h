@@ -43,6 +43,7 @@ struct Build {
   std::shared_ptr<BuiltTree> tree;
   std::vector<fs::path> programs; ///< Relative to `codeFolder`.
   std::set<fs::path> libraryFolders;
+  std::shared_ptr<const OwnBuild> compilers; ///< Kept for runs that compile.
 };
 
 struct ReadyBuild {

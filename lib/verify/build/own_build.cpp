@@ -4,6 +4,7 @@
 #include "toolkit/installed/rocm_layout.h"
 #include "verify/build/build_flags.h"
 #include "verify/build/tree_copy.h"
+#include "verify/python/python_site.h"
 #include "verify/run/written_files.h"
 
 #include <fmt/core.h>
@@ -153,6 +154,12 @@ OwnBuild::OwnBuild(const BuildOrder& order, const Kits& kits, const Command& hip
                       order.folder / "stand-ins");
     llvm::append_range(environment_, standIns_->environment());
   }
+  if (const PythonUse use(order.subject.program.folder); use) {
+    isForPython_ = true;
+    llvm::append_range(environment_,
+                       setUpPython(order, kits, use, folder_,
+                                   order.folder / "stand-ins" / stand_ins::runtimeFolder));
+  }
 }
 
 JobResult OwnBuild::run(const std::string& command) const {
@@ -179,7 +186,12 @@ executor::BuildResult OwnBuild::build(const std::string& command) const {
 }
 
 void runOwnBuild(const BuildOrder& order, const Kits& kits, const Command& hipFlags, Build& build) {
-  const OwnBuild own(order, kits, hipFlags);
+  const auto kept = std::make_shared<const OwnBuild>(order, kits, hipFlags);
+  const OwnBuild& own = *kept;
+  if (own.isForPython()) {
+    build.compilers = kept;
+    build.environment = own.environment();
+  }
   build.result = order.drive
                      ? order.drive(own)
                      : own.build(commandFor(order.subject.program.settings.build, order.target));

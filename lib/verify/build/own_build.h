@@ -19,6 +19,10 @@ public:
 
   BuiltFiles files() const { return {root_, folder_}; }
 
+  /// Python compiles as it runs, so its runs need all that the build has.
+  bool isForPython() const { return isForPython_; }
+  const std::vector<std::string>& environment() const { return environment_; }
+
   /// Runs a shell command in the copy, with the build's environment.
   JobResult run(const std::string& command) const;
   executor::BuildResult build(const std::string& command) const;
@@ -28,6 +32,7 @@ private:
   fs::path folder_;
   std::optional<StandIns> standIns_;
   std::vector<std::string> environment_;
+  bool isForPython_ = false;
 };
 
 /// Fills in the result and the folders of `build`.

@@ -126,8 +126,11 @@ public:
     const Contents contents(folder);
     if (subfolder.empty())
       allSources_ = contents.otherSources;
-    if (usesBuildOf_ && !contents.isDescribed() && !contents.allSources().empty() &&
-        !findBuilds(folder).empty() && usesBuildOf_(folder))
+    const auto hasBuild = [&] {
+      return (!contents.allSources().empty() && !findBuilds(folder).empty()) ||
+             (subfolder.empty() && findPythonBuild(folder));
+    };
+    if (usesBuildOf_ && !contents.isDescribed() && hasBuild() && usesBuildOf_(folder))
       return addProject(subfolder, contents);
     // A macro or a library may supply main(): leave it to the linker.
     const bool hasHiddenMain =
@@ -184,7 +187,7 @@ private:
       settings.sources = settings.hasOwnBuild()
                              ? contents.allSources()
                              : contents.sourcesOfOneProgram(program.folder, settings.flags);
-    if (settings.sources.empty())
+    if (settings.sources.empty() && !(settings.hasOwnBuild() && findPythonBuild(program.folder)))
       throw Error("'{}' has a {} but no source file", program.shownFolder.string(), verifyFileName);
     // Another main() below a program is not verified with it, and the user should know.
     for (const fs::path& main : contents.mains)
@@ -269,6 +272,9 @@ Discovery discoverPrograms(const fs::path& path, const UsesBuildOf& usesBuildOf)
   if (!fs::exists(path))
     throw Error("'{}' does not exist", path.string());
   const bool isFolder = fs::is_directory(path);
+  if (path.extension() == ".py")
+    throw Error("for Python, name the project's folder and then the command: -- python3 {}",
+                path.filename().string());
   if (!isFolder && !isSourceFile(path))
     throw Error("'{}' is not a source file (.cu, .hip, .cpp, .cc, .cxx or .c)", path.string());
 
@@ -298,7 +304,7 @@ SourceTree findPort(const Program& program, const fs::path& port) {
   if (sources.empty() && program.ownsFolder)
     sources = settings.hasOwnBuild() ? Contents(folder).allSources()
                                      : Contents(folder).sourcesOfOneProgram(folder, flags);
-  if (sources.empty())
+  if (sources.empty() && !settings.sources.empty())
     throw Error("there is no port of '{}' in '{}'", settings.sources.front().string(),
                 shown.string());
   return scanSources(folder, sources, flags);

@@ -4,6 +4,7 @@
 #include "port/buildfiles/cmake/cmake_syntax.h"
 #include "port/buildfiles/evaluation/evaluation.h"
 #include "verify/programs/source_tree.h"
+#include "verify/python/python_use.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -222,6 +223,8 @@ std::string BuildChoice::make(bool isPort) const {
 
 std::string BuildChoice::build(bool isPort, const Command& goals, const fs::path& folder) const {
   const std::string ending = goals.empty() ? "" : " " + shellWords(goals);
+  if (kind == Kind::python)
+    return file.empty() ? "true" : interpreter + " setup.py build_ext --inplace";
   if (kind == Kind::cmake)
     return fmt::format("make -C {} -k -j$JOBS{}", cmakeFolder, ending);
   // Many a Makefile has never been run in parallel.
@@ -237,6 +240,12 @@ std::vector<BuildChoice> findBuilds(const fs::path& folder) {
   if (const auto file = firstOf(folder, {"compile_commands.json", "build/compile_commands.json"}))
     choices.push_back({Kind::database, *file, *file});
   return choices;
+}
+
+std::optional<BuildChoice> findPythonBuild(const fs::path& folder) {
+  const PythonUse use(folder);
+  const fs::path file = use.hasSetupScript ? "setup.py" : "";
+  return use ? std::optional(BuildChoice{Kind::python, file, file}) : std::nullopt;
 }
 
 void fitToPort(std::vector<BuildChoice>& choices, const fs::path& folder, const fs::path& port) {

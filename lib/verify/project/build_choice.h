@@ -6,13 +6,14 @@
 namespace hipwright::verify {
 
 struct BuildChoice {
-  enum class Kind { cmake, make, database };
+  enum class Kind { cmake, make, database, python };
 
   Kind kind;
   fs::path file;     ///< From the project's folder, like the other paths.
   fs::path portFile; ///< Another, if the project has its own for HIP.
   Command switches;  ///< NAME=VALUE
   Command portSwitches;
+  std::string interpreter = "python3";
 
   /// Where the build puts what it makes, and where that runs.
   fs::path builtFolder() const;
@@ -27,6 +28,9 @@ struct BuildChoice {
 
 /// The likeliest first. None if `folder` is no project.
 std::vector<BuildChoice> findBuilds(const fs::path& folder);
+
+/// Nothing if the folder does not use a GPU from Python. Its `file` is setup.py, or else empty.
+std::optional<BuildChoice> findPythonBuild(const fs::path& folder);
 
 /// Fits the choices to the port. Where porting left a build file as it was, the project's own way
 /// to build for HIP is used, and a choice that has none comes last. One that the port lacks goes.

@@ -82,10 +82,11 @@ ProjectRun GivenCommand::runIn(const BuiltFiles& built) const {
   std::set<std::string> folders;
   for (const fs::path& program : built.programs)
     folders.insert("\"$PWD\"" + shellWord("/" + program.parent_path().string()) + ":");
+  const std::string path =
+      folders.empty() ? "" : fmt::format("PATH={}\"$PATH\" && ", llvm::join(folders, ""));
   return {first.filename(),
-          fmt::format("PATH={}\"$PATH\" && {}", llvm::join(folders, ""),
-                      commandIn(place, isScript ? call(first.lexically_normal())
-                                                : "exec " + shellWord(first.native()) + rest)),
+          path + commandIn(place, isScript ? call(first.lexically_normal())
+                                           : "exec " + shellWord(first.native()) + rest),
           built.programs};
 }
 

@@ -4,6 +4,7 @@
 #include "core/system/interruption.h"
 #include "core/system/parallel.h"
 #include "verify/project/scout.h"
+#include "verify/python/python_use.h"
 #include "verify/run/shared_builds.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -42,6 +43,14 @@ std::string firstError(const executor::BuildResult& result) {
   return StringRef(result.fromFirstError()).split('\n').first.trim().take_front(200).str();
 }
 
+/// PyTorch may compile an extension as the program runs, which takes minutes.
+void allowForImports(Program& program) {
+  constexpr double tenMinutes = 600;
+  double& seconds = program.settings.limits.seconds;
+  if (seconds == Limits().seconds && PythonUse(program.folder).buildsForTorch)
+    seconds = tenMinutes;
+}
+
 /// One project, from its port to its runs.
 class Project {
 public:
@@ -60,6 +69,7 @@ public:
     std::vector<BuildChoice> choices = findBuilds(program.folder);
     if (!subject.portFolder.empty())
       fitToPort(choices, program.folder, subject.portFolder);
+    addPythonBuild(choices);
     if (choices.empty())
       say("the port has none of its build files");
     std::optional<std::pair<Scouted, Build>> first;
@@ -85,10 +95,7 @@ public:
       if (!first && !build.result.built() && build.tree)
         first.emplace(std::move(found), std::move(build));
     }
-    const bool hasMain = llvm::any_of(program.settings.sources, [&](const fs::path& source) {
-      return definesMain(program.folder / source);
-    });
-    if (first && (command_ || !hasMain))
+    if (first && (command_ || !hasMain()))
       return adopt(choices[0], std::move(first->first), asked, std::move(first->second));
     if (command_)
       throw Error("{}'{}' has no build that the command could run in", said, program.name);
@@ -101,6 +108,25 @@ public:
   std::string said;
 
 private:
+  bool hasMain() const {
+    const Program& program = subject.program;
+    return llvm::any_of(program.settings.sources, [&](const fs::path& source) {
+      return definesMain(program.folder / source);
+    });
+  }
+
+  /// A script may also load what Make or CMake builds.
+  void addPythonBuild(std::vector<BuildChoice>& choices) const {
+    std::optional<BuildChoice> python = findPythonBuild(subject.program.folder);
+    const std::string interpreter = command_ ? interpreterOf(command_->words) : "";
+    if (!python || (interpreter.empty() && hasMain()))
+      return;
+    if (!interpreter.empty())
+      python->interpreter = interpreter;
+    const bool isFirst = !python->file.empty() || subject.program.settings.sources.empty();
+    choices.insert(isFirst ? choices.begin() : choices.end(), std::move(*python));
+  }
+
   static Target resolved(Target target, const Kits& kits) {
     if (const gpu::Device* device = kits.deviceOf(target))
       target.architecture = device->architecture;
@@ -127,9 +153,12 @@ private:
       say(fmt::format("building {} with: {}", side,
                       choice.kind == BuildChoice::Kind::database ? choice.file.string() : command));
     };
+    if (choice.kind == BuildChoice::Kind::python)
+      allowForImports(subject.program);
     const bool isSame =
         found.build.original == found.build.portOnAmd || choice.kind == BuildChoice::Kind::database;
-    sayBuild(isSame ? "both sides" : "the original", found.build.original);
+    if (!choice.file.empty())
+      sayBuild(isSame ? "both sides" : "the original", found.build.original);
     if (!isSame)
       sayBuild("the port", found.build.portOnAmd);
     if (found.runs.front().command.empty())
@@ -159,8 +188,9 @@ void checkCommand(const Discovery& discovery) {
     throw Error("a command needs one project, and there are {} programs or projects here",
                 discovery.programs.size());
   if (!discovery.programs[0].isUnplanned)
-    throw Error("a command needs a folder with a Makefile, a CMakeLists.txt or a compile database, "
-                "no verify file or expected.txt, and no -I or -D; for any other program, give "
+    throw Error("a command needs a folder with a Makefile, a CMakeLists.txt, a compile database or "
+                "Python that uses a GPU, no verify file or expected.txt, and no -I or -D; for any "
+                "other program, give "
                 "'arguments' or 'run' in its verify file");
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "verify/project/database_build.h"
+#include "verify/python/python_use.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -30,6 +31,8 @@ public:
       : program_(program), project_(project), choice_(project.choice), command_(command) {}
 
   Scouted look() && {
+    if (choice_.kind == Kind::python)
+      return std::move(*this).lookAtPython();
     if (choice_.kind == Kind::cmake)
       found_.result = project_.build.build(choice_.configure(project_.isPort));
     if (found_.result.built() && !buildOnlyWhatIsAskedFor())
@@ -46,6 +49,25 @@ public:
   }
 
 private:
+  Scouted lookAtPython() && {
+    take([this](bool isPort) { return choice_.build(isPort); });
+    // The port's script serves both vendors.
+    found_.build = {wholeCommand(false), wholeCommand(true), wholeCommand(true)};
+    found_.isOfUse = true;
+    if (command_ && found_.result.built()) {
+      useCommand(project_.build.files());
+    } else if (found_.result.built() && PythonUse(program_.folder).hasTests) {
+      found_.runs = {{"pytest", fmt::format("exec {} -m pytest", choice_.interpreter)}};
+      found_.origin = "its tests";
+    } else if (choice_.file.empty()) {
+      throw Error("say what to run, as in: hipwright verify {} -- python3 main.py",
+                  program_.shownFolder.string());
+    } else {
+      found_.runs = {{"(build)"}};
+    }
+    return std::move(found_);
+  }
+
   void take(const Step& step) {
     steps_.push_back(step);
     const executor::BuildResult before = found_.result;

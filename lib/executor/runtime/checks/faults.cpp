@@ -4,15 +4,18 @@
 #include "executor/runtime/checks/report.h"
 #include "executor/runtime/device.h"
 #include "executor/runtime/memory.h"
+#include "executor/runtime/settings.h"
 #include "executor/runtime/streams.h"
 #include "executor/runtime/text.h"
 #include "executor/runtime/threads/printing.h"
 #include "executor/runtime/threads/worker.h"
 
 #include <csignal>
+#include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <set>
+#include <sys/mman.h>
 #include <ucontext.h>
 #include <utility>
 
@@ -94,6 +97,17 @@ std::string describeSharedAccess(const Grid& grid, uint64_t address) {
                 code);
 }
 
+/// A GPU gives whatever lies there, and many a kernel does not use it. The page then stays readable
+/// until another kernel runs.
+void goOnAfterSharedRead(const Worker& worker, uint64_t address, const void* code) {
+  noteHazard(FaultKind::strayAccess,
+             describeCulprit() + " read " + describeSharedAccess(worker.grid(), address), code);
+  void* const page = reinterpret_cast<void*>(address / pageBytes * pageBytes);
+  mprotect(page, pageBytes, PROT_READ | PROT_WRITE);
+  std::memset(page, freshByte(), pageBytes);
+  mprotect(page, pageBytes, PROT_READ);
+}
+
 void handleSignal(int number, siginfo_t* details, void* context) {
   const greg_t* registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
   const auto* code = reinterpret_cast<const void*>(registers[REG_RIP]);
@@ -116,6 +130,9 @@ void handleSignal(int number, siginfo_t* details, void* context) {
                   code);
   if (details->si_code == SI_KERNEL)
     stopWithFault(FaultKind::badAccess, describeCulprit() + " used a wild pointer", code);
+  if (settings().goesOn && !wrote && details->si_code == SEGV_ACCERR &&
+      sharedArea.contains(addressOf(details->si_addr)))
+    return goOnAfterSharedRead(*worker, addressOf(details->si_addr), code);
   reportBadAccess(*worker, addressOf(details->si_addr), wrote, code);
 }
 

@@ -130,7 +130,7 @@ void RunningLaunch::finish(std::span<const Piece> pieces) const {
   for (const Piece& piece : pieces) {
     piece.allocation->use.version += piece.changed;
     if (piece.wasWritten && submission_.order_ == 0)
-      piece.allocation->use.libraryKernel = name();
+      piece.allocation->use.libraryKernel = name() == unpairedKernel ? nullptr : name();
   }
   if (isListed_)
     write("launch", takesSnapshot() ? snapshotOfLaunch(pieces, parameters_, nth_) : "");

@@ -10,6 +10,9 @@
 
 namespace hipwright::runtime {
 
+/// The name of each launch that setWorkUnpaired() covers.
+inline constexpr char unpairedKernel[] = "hipwright::unpaired";
+
 /// A launch or a library call, as it was submitted. It is named by that, since streams may run
 /// their work in another order, and a graph runs its own many times.
 class Submission {

@@ -54,7 +54,7 @@ public:
       else if (section > 2 || file_[at_].is(","))
         ++at_;
       else
-        readOperand(takeItem());
+        readOperand(takeOperand());
     }
     makeForms();
     return std::move(result_);
@@ -75,6 +75,16 @@ private:
     while (at_ < close_ && !isColon() && !file_[at_].is(","))
       at_ = after(at_);
     return {begin, std::min(at_, close_)};
+  }
+
+  /// nvcc does not insist on the comma between two.
+  TokenRange takeOperand() {
+    const TokenRange item = takeItem();
+    for (size_t token = item.begin + 1; token < item.end; token = after(token))
+      if (file_[token].is("(") && file_[token - 1].kind == TokenKind::string &&
+          after(token) < item.end && file_[after(token)].kind == TokenKind::string)
+        return {item.begin, at_ = after(token)};
+    return item;
   }
 
   std::string spellingOf(TokenRange range) const {

@@ -132,14 +132,34 @@ public:
       try {
         port(*tokens);
       } catch (const Error& error) {
-        proposals_.push_back(report("inline-ptx", view_.locate(token),
-                                    tokens->isUnused ? Severity::warning : Severity::error,
-                                    error.what(), adviceOn(error.what())));
+        proposals_.push_back(report(
+            "inline-ptx", view_.locate(token),
+            tokens->isUnused || isInUnusedTemplate(token) ? Severity::warning : Severity::error,
+            error.what(), adviceOn(error.what())));
       }
     }
   }
 
 private:
+  /// One in a header may be for the project's users.
+  bool isInUnusedTemplate(size_t token) const {
+    size_t at = token;
+    while (at > 0 && !file_[at].is("template"))
+      --at;
+    if (view_.file.language != Language::cuda || !file_[at].is("template"))
+      return false;
+    while (at < token && !file_[at].is("(") && !file_[at].is("{"))
+      ++at;
+    const size_t body = closingBracket(file_, at).value_or(token) + 1;
+    if (!file_[at].is("(") || !file_[body].is("{") || closingBracket(file_, body) < token ||
+        !file_[at - 1].isIdentifier() || file_[at - 2].is("::"))
+      return false;
+    ptrdiff_t mentions = 0;
+    for (const FileView& other : tree_.files)
+      mentions += std::ranges::count(other.lexed.tokens(), file_[at - 1].text, &Token::text);
+    return mentions == 1;
+  }
+
   void port(const AsmTokens& tokens) {
     const std::vector<Edit> edits = editsWithin(file_.bytes(tokens.range));
     Translation translation = translationOf(view_, tokens, false, edits);

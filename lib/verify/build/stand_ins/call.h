@@ -7,6 +7,9 @@ namespace hipwright::verify::stand_ins {
 
 inline constexpr const char* variable = "HIPWRIGHT_STAND_IN";
 
+/// In the stand-ins' folder, the one that takes the executor's libraries.
+inline constexpr const char* runtimeFolder = "runtime";
+
 /// What all the calls of one build share.
 struct Setup {
   executor::CpuTarget target;

@@ -69,7 +69,7 @@ void standInForLinker(const Call& call) {
   if (call.setup().isForGpu)
     call.passOn(joined({call.words(), wordsForKit(call.setup().target)}));
 
-  executor::VendorLinkRequest request = {.folder = call.folder() / "runtime"};
+  executor::VendorLinkRequest request = {.folder = call.folder() / runtimeFolder};
   request.named.emplace();
   Command words, read;
   for (const auto& [index, word] : llvm::enumerate(given)) {

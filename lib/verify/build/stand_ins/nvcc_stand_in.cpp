@@ -54,7 +54,7 @@ struct NvccCall {
            (!language.empty() && !executor::isLinkerInput(input.native()));
   }
 
-  fs::path outputFor(const fs::path& source, const char* extension) const {
+  fs::path outputFor(const fs::path& source, const std::string& extension) const {
     return output.empty() ? outputFolder / source.filename().replace_extension(extension) : output;
   }
 
@@ -66,6 +66,7 @@ struct NvccCall {
   Command inputs;
   fs::path output;
   fs::path outputFolder;
+  std::string moduleEnding;
   DependencyRule rule;
   bool linksDeviceCode = true;
 
@@ -83,6 +84,8 @@ private:
       // With -dlink, a compile or an archive is still a device link.
       if (step != Step::other && (step != Step::deviceLink || asked == Step::other))
         step = *asked;
+      if (asked == Step::module)
+        moduleEnding = llvm::StringRef(name).ltrim('-');
       if (role == nvcc::Role::rdc)
         flags.emplace_back("-rdc=true");
     } else if (name == "-o" || name == "--output-file") {
@@ -145,7 +148,8 @@ void standInForNvcc(const Call& call) {
   if (nvcc.step == Step::other)
     call.passOn(realWords);
   if (nvcc.step == Step::module)
-    return call.compileModule({nvcc.inputs[0], compileFlags, nvcc.output});
+    return call.compileModule(
+        {nvcc.inputs[0], compileFlags, nvcc.outputFor(nvcc.inputs[0], nvcc.moduleEnding)});
   if (nvcc.step == Step::compile && !nvcc.output.empty() &&
       llvm::count_if(nvcc.inputs, [&](const auto& input) { return nvcc.isSource(input); }) > 1)
     throw Error("nvcc cannot compile several sources into the one file '{}'", nvcc.output.string());

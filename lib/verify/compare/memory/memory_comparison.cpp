@@ -171,11 +171,14 @@ private:
         return;
       if (!right || !left.hasSnapshot || !right->hasSnapshot)
         continue;
+      const auto find = [&](const IndexedTrace& run) { return findIn(run.launches, key); };
+      // With no evidence left, a kernel that has needed it cannot be judged.
+      if (outranEvidence(find) && neededLeeway_.contains(left.symbol))
+        return;
       ++result_.launchesCompared;
       result_.launchesSkipped += left.wasSkipped;
       result_.kernelsCompared.insert(left.kernel);
-      compareLaunch(left, *right,
-                    [&](const IndexedTrace& run) { return findIn(run.launches, key); });
+      compareLaunch(left, *right, find);
       if (result_.difference)
         return;
     }
@@ -217,7 +220,8 @@ private:
       const LaunchKey whole = {key[0], key[1], key[2]};
       const LaunchRecord* right = findIn(actual_.parts, key);
       if (!right || left->grid != right->grid ||
-          (expected_.launches.contains(whole) && actual_.launches.contains(whole)))
+          (expected_.launches.contains(whole) && actual_.launches.contains(whole)) ||
+          neededLeeway_.contains(left->symbol))
         continue;
       number_ = left->order;
       result_.kernelsCompared.insert(left->kernel);
@@ -360,6 +364,8 @@ private:
       result_.gaps.insert(fmt::format("memory that {} writes {}", launch.kernel, what));
     };
     const bool wasUnsettled = history.isUnsettled;
+    if (found.neededLeeway)
+      neededLeeway_.insert(launch.symbol);
     history.isUnsettled |= found.isUnsettled;
     history.holdsOpaque |= found.holdsOpaque;
     if (!history.type)
@@ -395,6 +401,7 @@ private:
   std::map<std::string, std::vector<std::optional<ElementType>>> signatures_;
   std::set<std::vector<uint64_t>> repeatsSeen_;
   std::set<const LaunchRecord*> taken_;
+  std::set<std::string> neededLeeway_; ///< Kernels, by their symbols.
   uint64_t number_ = 0;
   bool eitherStopped_ = false;
   MemoryComparison result_;

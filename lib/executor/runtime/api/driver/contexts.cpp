@@ -190,6 +190,11 @@ DriverError DRIVER(DevicePrimaryCtxSetFlags)(int device, unsigned flags) {
 }
 
 #if defined(CUDA_VERSION) && CUDA_VERSION >= 13000
+/// For a library that was built with an earlier release.
+DriverError cuCtxCreate_v2(DriverContext* context, unsigned flags, int device) {
+  return cuCtxCreate(context, nullptr, flags, device);
+}
+
 DriverError cuCtxCreate(DriverContext* context, CUctxCreateParams*, unsigned flags, int device) {
 #else
 DriverError DRIVER(CtxCreate)(DriverContext* context, unsigned flags, int device) {
@@ -213,6 +218,13 @@ DriverError DRIVER(CtxDestroy)(DriverContext handle) {
     return Status::success;
   });
 }
+
+#ifndef __HIP_PLATFORM_AMD__
+/// Nothing can attach here, so the context has one user.
+DriverError cuCtxDetach(DriverContext handle) {
+  return cuCtxDestroy(handle);
+}
+#endif
 
 DriverError DRIVER(CtxSetCurrent)(DriverContext handle) {
   return drive([&] {

@@ -251,4 +251,12 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
 CUresult cuFuncSetCacheConfig(CUfunction function, CUfunc_cache cache) {
   return viaRuntime([&] { return cudaFuncSetCacheConfig(function, static_cast<ApiCache>(cache)); });
 }
+
+// For a library that was built with a release before the one that gave this a second form.
+#ifdef cuEventElapsedTime
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  return cuEventElapsedTime_v2(milliseconds, start, end);
+}
+#endif
 }

@@ -11,7 +11,7 @@ struct complex {
   typedef T value_type;
   T _M_re, _M_im;
 
-  complex() = default;
+  __device__ complex() : _M_re(0), _M_im(0) {}
   __device__ complex(T re, T im = 0) : _M_re(re), _M_im(im) {}
   template <class U>
   __device__ complex(const complex<U>& z) : _M_re(z._M_re), _M_im(z._M_im) {}

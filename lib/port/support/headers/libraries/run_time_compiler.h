@@ -10,6 +10,7 @@
 #ifdef __HIP_PLATFORM_AMD__
 
 #include <hip/hiprtc.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,6 +101,18 @@ static inline int hipwrightMatchRtcOption(const hipwrightRtcOption* option,
   return !*option->value || strcmp(*value, option->value) == 0 ? 1 + isApart : 0;
 }
 
+// NVRTC looks for headers in the folder of the program's name too, and hipRTC does not. This is the
+// option for that, for the program that the thread made last.
+typedef struct hipwrightRtcFolder {
+  hiprtcProgram program;
+  char option[1024];
+} hipwrightRtcFolder;
+
+static inline hipwrightRtcFolder* hipwrightLastRtcFolder(void) {
+  static __thread hipwrightRtcFolder folder;
+  return &folder;
+}
+
 static inline hiprtcResult nvrtcCompileProgram(hiprtcProgram program, int count,
                                                const char* const* given) {
   if (count < 0 || (count > 0 && !given))
@@ -111,13 +124,15 @@ static inline hiprtcResult nvrtcCompileProgram(hiprtcProgram program, int count,
       return HIPRTC_ERROR_INVALID_INPUT;
     bytes += strlen(given[index]) + 128;
   }
-  const size_t most = 3 * (size_t)count + 1;
+  const size_t most = 3 * (size_t)count + 2;
   const char** options = (const char**)malloc(most * sizeof(char*) + bytes);
   if (!options)
     return HIPRTC_ERROR_OUT_OF_MEMORY;
   char* text = (char*)(options + most);
   int made = 0;
   options[made++] = "-std=c++17"; // NVRTC's default.
+  if (program && hipwrightLastRtcFolder()->program == program)
+    options[made++] = hipwrightLastRtcFolder()->option;
   for (int index = 0, used = 0; index < count; index += used) {
     const char* value = NULL;
     const hipwrightRtcOption* option = hipwrightRtcOptions();
@@ -159,6 +174,13 @@ static inline hiprtcResult nvrtcCreateProgram(hiprtcProgram* program, const char
   const hiprtcResult result =
       hiprtcCreateProgram(program, source, name, count, texts, (const char**)headerNames);
   free((void*)texts);
+  if (result == HIPRTC_SUCCESS) {
+    hipwrightRtcFolder* folder = hipwrightLastRtcFolder();
+    const char* slash = name ? strrchr(name, '/') : NULL;
+    folder->program = *program;
+    snprintf(folder->option, sizeof folder->option, "-I%.*s", slash ? (int)(slash - name) + 1 : 1,
+             slash ? name : ".");
+  }
   return result;
 }
 

@@ -1,0 +1,1 @@
+"""What verify adds to a Python program. See docs/internals/python.md."""
