@@ -62,7 +62,8 @@ void checkSample(const fs::path& folder, const Verdicts& required) {
 TEST_CASE("every sample links for AMD's GPUs, and its port matches") {
   test::requireCuda();
   test::requireRocm();
-  const std::set<fs::path> samples(fs::directory_iterator(test::sourcePath("samples")), {});
+  std::set<fs::path> samples(fs::directory_iterator(test::sourcePath("samples")), {});
+  samples.erase(test::sourcePath("samples/python")); // test/python has those.
   REQUIRE(samples.size() >= 12);
   for (const auto& [turn, folder] : llvm::enumerate(samples)) {
     DYNAMIC_SECTION(folder.filename().string()) {

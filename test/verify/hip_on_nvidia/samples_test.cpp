@@ -14,6 +14,7 @@ namespace {
 
 std::set<fs::path> samples() {
   std::set<fs::path> folders(fs::directory_iterator(sourcePath("samples")), {});
+  folders.erase(sourcePath("samples/python")); // test/python has those.
   REQUIRE(folders.size() >= 12);
   return folders;
 }

@@ -110,7 +110,9 @@ def _extension(make: Callable[..., Any], uses_gpu: bool) -> Callable[..., Any]:
         flags = dict(given) if isinstance(given, dict) else {"cxx": given, "nvcc": given}
         flags["cxx"] = _host_flags(flags.get("cxx"), uses_gpu)
         flags["nvcc"] = _device_flags(flags.get("nvcc"))
-        options["extra_compile_args"] = flags if uses_gpu or isinstance(given, dict) else flags["cxx"]
+        options["extra_compile_args"] = (
+            flags if uses_gpu or isinstance(given, dict) else flags["cxx"]
+        )
         if _ON_AMD:
             options["libraries"] = _libraries(options.get("libraries") or [])
             options["extra_link_args"] = list(_link_flags(options.get("extra_link_args") or []))

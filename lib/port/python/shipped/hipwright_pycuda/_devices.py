@@ -79,7 +79,9 @@ class Device:
 
     def get_attribute(self, attribute: device_attribute) -> int:
         key: Any = attribute.value
-        return int(self._properties[key] if isinstance(key, str) else self._properties[key[0]][key[1]])
+        return int(
+            self._properties[key] if isinstance(key, str) else self._properties[key[0]][key[1]]
+        )
 
     def get_attributes(self) -> dict[device_attribute, int]:
         return {attribute: self.get_attribute(attribute) for attribute in device_attribute}

@@ -73,17 +73,29 @@ class Function:
         self._handle = driver.moduleGetFunction(module._handle, name)
         self._codes: list[str] = []
 
-    def _launch(self, grid: Any, block: Any, values: list[bytes], shared: int, stream: Stream | None) -> None:
+    def _launch(
+        self, grid: Any, block: Any, values: list[bytes], shared: int, stream: Stream | None
+    ) -> None:
         buffers = [ctypes.create_string_buffer(value, len(value)) for value in values]
         pointers = (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
         driver.launchKernel(
-            self._handle, *_three(grid), *_three(block), int(shared), stream_of(stream).ptr,
-            ctypes.addressof(pointers), 0,
+            self._handle,
+            *_three(grid),
+            *_three(block),
+            int(shared),
+            stream_of(stream).ptr,
+            ctypes.addressof(pointers),
+            0,
         )
 
     def __call__(
-        self, *arguments: Any, block: Any, grid: Any = (1, 1), stream: Stream | None = None,
-        shared: int = 0, time_kernel: bool = False,
+        self,
+        *arguments: Any,
+        block: Any,
+        grid: Any = (1, 1),
+        stream: Stream | None = None,
+        shared: int = 0,
+        time_kernel: bool = False,
     ) -> float | None:
         staged = [argument for argument in arguments if isinstance(argument, In)]
         for argument in staged:
@@ -104,7 +116,9 @@ class Function:
     def prepare(self, arg_types: Any) -> Function:
         self._codes = []
         for kind in re.findall(r"\d*\S", arg_types) if isinstance(arg_types, str) else arg_types:
-            code = kind if isinstance(kind, str) else "P" if kind is None else numpy.dtype(kind).char
+            code = (
+                kind if isinstance(kind, str) else "P" if kind is None else numpy.dtype(kind).char
+            )
             self._codes += [code] if code[-1] == "s" else [code[-1]] * int(code[:-1] or 1)
         return self
 

@@ -55,7 +55,7 @@ def mem_get_info() -> tuple[int, int]:
 
 def _host_span(buffer: Any, is_written: bool = False) -> tuple[int, int]:
     if isinstance(buffer, numpy.generic):
-        buffer = memoryview(buffer)  # type: ignore[arg-type]
+        buffer = memoryview(buffer)
     array = buffer if isinstance(buffer, numpy.ndarray) else numpy.frombuffer(buffer, numpy.uint8)
     if not array.flags.forc:
         raise ValueError("ndarray is not contiguous")
@@ -78,7 +78,9 @@ def memcpy_dtod(dest: Any, src: Any, size: int) -> None:
 
 
 def memcpy_htod_async(dest: Any, src: Any, stream: Stream | None = None) -> None:
-    runtime.memcpyAsync(int(dest), *_host_span(src), runtime.memcpyHostToDevice, stream_of(stream).ptr)
+    runtime.memcpyAsync(
+        int(dest), *_host_span(src), runtime.memcpyHostToDevice, stream_of(stream).ptr
+    )
 
 
 def memcpy_dtoh_async(dest: Any, src: Any, stream: Stream | None = None) -> None:
@@ -87,7 +89,9 @@ def memcpy_dtoh_async(dest: Any, src: Any, stream: Stream | None = None) -> None
 
 
 def memcpy_dtod_async(dest: Any, src: Any, size: int, stream: Stream | None = None) -> None:
-    runtime.memcpyAsync(int(dest), int(src), size, runtime.memcpyDeviceToDevice, stream_of(stream).ptr)
+    runtime.memcpyAsync(
+        int(dest), int(src), size, runtime.memcpyDeviceToDevice, stream_of(stream).ptr
+    )
 
 
 def array_at(place: Any, shape: Any, dtype: Any, strides: Any = None, order: str = "C") -> Any:

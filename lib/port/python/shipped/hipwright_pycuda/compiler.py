@@ -16,7 +16,9 @@ _OPTIONS = ("-std=c++17", "-fno-strict-aliasing") if runtime.is_hip else ("-std=
 
 @functools.cache
 def _compiled(source: str, options: tuple[str, ...], device: int) -> bytes:
-    program = nvrtc.createProgram(source, "kernel.cu", [COMPLEX_HEADER.encode()], [b"pycuda-complex.hpp"])
+    program = nvrtc.createProgram(
+        source, "kernel.cu", [COMPLEX_HEADER.encode()], [b"pycuda-complex.hpp"]
+    )
     try:
         nvrtc.compileProgram(program, options)
         return bytes(nvrtc.getPTX(program))
@@ -27,8 +29,15 @@ def _compiled(source: str, options: tuple[str, ...], device: int) -> bytes:
 
 
 def compile(
-    source: Any, nvcc: Any = None, options: Any = None, keep: bool = False, no_extern_c: bool = False,
-    arch: Any = None, code: Any = None, cache_dir: Any = None, include_dirs: Any = None,
+    source: Any,
+    nvcc: Any = None,
+    options: Any = None,
+    keep: bool = False,
+    no_extern_c: bool = False,
+    arch: Any = None,
+    code: Any = None,
+    cache_dir: Any = None,
+    include_dirs: Any = None,
 ) -> bytes:
     text = str(source) if no_extern_c else f'extern "C" {{\n{source}\n}}\n'
     folders = [f"-I{folder}" for folder in include_dirs or []]

@@ -11,7 +11,9 @@ from .gpuarray import GPUArray, _wrap, empty_like
 
 
 def _unary(name: str) -> Any:
-    def function(array: GPUArray, out: GPUArray | None = None, stream: Stream | None = None) -> GPUArray:
+    def function(
+        array: GPUArray, out: GPUArray | None = None, stream: Stream | None = None
+    ) -> GPUArray:
         result = empty_like(array) if out is None else out
         with stream_of(stream):
             result._array[...] = getattr(cupy, name)(array._array)

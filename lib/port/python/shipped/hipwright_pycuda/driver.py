@@ -5,10 +5,28 @@ from __future__ import annotations
 from ._devices import Context, Device, Event, Stream, device_attribute, event_flags
 from ._functions import Function, In, InOut, Module, Out
 from ._memory import (
-    DeviceAllocation, Error, MemoryError, from_device, from_device_like, mem_alloc, mem_alloc_like,
-    mem_get_info, memcpy_dtod, memcpy_dtod_async, memcpy_dtoh, memcpy_dtoh_async, memcpy_htod,
-    memcpy_htod_async, memset_d8, memset_d16, memset_d32, pagelocked_empty, pagelocked_empty_like,
-    pagelocked_zeros, pagelocked_zeros_like, to_device,
+    DeviceAllocation,
+    Error,
+    MemoryError,
+    from_device,
+    from_device_like,
+    mem_alloc,
+    mem_alloc_like,
+    mem_get_info,
+    memcpy_dtod,
+    memcpy_dtod_async,
+    memcpy_dtoh,
+    memcpy_dtoh_async,
+    memcpy_htod,
+    memcpy_htod_async,
+    memset_d8,
+    memset_d16,
+    memset_d32,
+    pagelocked_empty,
+    pagelocked_empty_like,
+    pagelocked_zeros,
+    pagelocked_zeros_like,
+    to_device,
 )
 
 LogicError = Error

@@ -41,8 +41,15 @@ def _converted(parameters: str, arguments: tuple[Any, ...]) -> tuple[list[Any], 
 
 class ElementwiseKernel:
     def __init__(
-        self, arguments: str, operation: str, name: str = "kernel", keep: bool = False,
-        options: Any = None, preamble: str = "", loop_prep: str = "", after_loop: str = "",
+        self,
+        arguments: str,
+        operation: str,
+        name: str = "kernel",
+        keep: bool = False,
+        options: Any = None,
+        preamble: str = "",
+        loop_prep: str = "",
+        after_loop: str = "",
     ) -> None:
         self._parameters = arguments
         self._name = name
@@ -52,7 +59,11 @@ class ElementwiseKernel:
     def _source(self, takes_range: bool) -> str:
         """The operation may use the names that PyCUDA's kernel has."""
         preamble, before, operation, after = self._parts
-        bounds, index, loop = "size_t n", "size_t i", "i = cta_start + tid; i < n; i += total_threads"
+        bounds, index, loop = (
+            "size_t n",
+            "size_t i",
+            "i = cta_start + tid; i < n; i += total_threads",
+        )
         if takes_range:
             bounds, index = "long start, long stop, long step", "long i"
             loop = "i = start + (cta_start + tid) * step; step < 0 ? i > stop : i < stop; i += total_threads * step"
@@ -74,9 +85,14 @@ extern "C" __global__ void {self._name}({self._parameters}, {bounds}) {{
             chosen = slice(*part.indices(first.size))
         if bounds:
             raise TypeError(f"invalid keyword arguments specified: {', '.join(bounds)}")
-        indices = range(chosen.start or 0, chosen.stop, chosen.step or 1) if chosen else range(first.size)
+        indices = (
+            range(chosen.start or 0, chosen.stop, chosen.step or 1) if chosen else range(first.size)
+        )
         limits = [indices.start, indices.stop, indices.step] if chosen else [first.size]
         _function(self._source(bool(chosen)), self._name, self._options)(
-            *values, *map(numpy.int64, limits), block=(_THREADS,), grid=_grid_for(len(indices), _THREADS),
+            *values,
+            *map(numpy.int64, limits),
+            block=(_THREADS,),
+            grid=_grid_for(len(indices), _THREADS),
             stream=stream,
         )

@@ -68,8 +68,14 @@ class GPUArray:
     __array_ufunc__ = None
 
     def __init__(
-        self, shape: Any, dtype: Any = numpy.float64, allocator: Any = None, base: Any = None,
-        gpudata: Any = None, strides: Any = None, order: str = "C",
+        self,
+        shape: Any,
+        dtype: Any = numpy.float64,
+        allocator: Any = None,
+        base: Any = None,
+        gpudata: Any = None,
+        strides: Any = None,
+        order: str = "C",
     ) -> None:
         if gpudata is None and strides is None:
             self._array = cupy.empty(shape, dtype, order)
@@ -104,8 +110,11 @@ class GPUArray:
     def __cuda_array_interface__(self) -> dict[str, Any]:
         """CuPy for ROCm withholds its own."""
         return {
-            "shape": self.shape, "strides": self.strides, "typestr": self.dtype.str,
-            "data": (self.ptr, False), "version": 2,
+            "shape": self.shape,
+            "strides": self.strides,
+            "typestr": self.dtype.str,
+            "data": (self.ptr, False),
+            "version": 2,
         }
 
     def get(self, ary: Any = None, pagelocked: bool = False) -> Any:
@@ -221,11 +230,15 @@ def to_gpu_async(ary: Any, allocator: Any = None, stream: driver.Stream | None =
 empty = GPUArray
 
 
-def zeros(shape: Any, dtype: Any = numpy.float64, allocator: Any = None, order: str = "C") -> GPUArray:
+def zeros(
+    shape: Any, dtype: Any = numpy.float64, allocator: Any = None, order: str = "C"
+) -> GPUArray:
     return GPUArray(shape, dtype, order=order).fill(0)
 
 
-def ones(shape: Any, dtype: Any = numpy.float64, allocator: Any = None, order: str = "C") -> GPUArray:
+def ones(
+    shape: Any, dtype: Any = numpy.float64, allocator: Any = None, order: str = "C"
+) -> GPUArray:
     return GPUArray(shape, dtype, order=order).fill(1)
 
 
@@ -257,6 +270,10 @@ def if_positive(criterion: Any, then_: Any, else_: Any, out: GPUArray | None = N
         return _wrap(chosen)
     out._array[...] = chosen
     return out
+
+
+def where(criterion: Any, then_: Any, else_: Any, out: GPUArray | None = None) -> GPUArray:
+    return if_positive(_plain(criterion) != 0, then_, else_, out)
 
 
 def maximum(a: Any, b: Any) -> GPUArray:

@@ -16,9 +16,16 @@ _THREADS = 256
 
 class ReductionKernel:
     def __init__(
-        self, dtype_out: Any, neutral: str, reduce_expr: str, map_expr: str | None = None,
-        arguments: str | None = None, name: str = "reduce_kernel", keep: bool = False,
-        options: Any = None, preamble: str = "",
+        self,
+        dtype_out: Any,
+        neutral: str,
+        reduce_expr: str,
+        map_expr: str | None = None,
+        arguments: str | None = None,
+        name: str = "reduce_kernel",
+        keep: bool = False,
+        options: Any = None,
+        preamble: str = "",
     ) -> None:
         self._dtype = numpy.dtype(dtype_out)
         self._parameters = arguments or f"const {dtype_to_ctype(dtype_out)}* in"
@@ -46,11 +53,19 @@ extern "C" __global__ void {name}(out_type* out, const out_type* hipwright_parts
 }}"""
 
     def __call__(
-        self, *arguments: Any, stream: Stream | None = None, out: GPUArray | None = None, allocator: Any = None
+        self,
+        *arguments: Any,
+        stream: Stream | None = None,
+        out: GPUArray | None = None,
+        allocator: Any = None,
     ) -> GPUArray:
         values, first = _converted(self._parameters, arguments)
         kernel = _function(self._source, self._name, self._options)
-        shape: Any = {"block": (_THREADS,), "shared": _THREADS * self._dtype.itemsize, "stream": stream}
+        shape: Any = {
+            "block": (_THREADS,),
+            "shared": _THREADS * self._dtype.itemsize,
+            "stream": stream,
+        }
         grid = _grid_for(first.size, 8 * _THREADS)
         parts = GPUArray(grid[0], self._dtype)
         result = GPUArray((), self._dtype) if out is None else out

@@ -19,8 +19,13 @@ class InclusiveScanKernel:
     _is_exclusive = False
 
     def __init__(
-        self, dtype: Any, scan_expr: str, neutral: str | None = None, name_prefix: str = "scan",
-        options: Any = None, preamble: str = "",
+        self,
+        dtype: Any,
+        scan_expr: str,
+        neutral: str | None = None,
+        name_prefix: str = "scan",
+        options: Any = None,
+        preamble: str = "",
     ) -> None:
         if self._is_exclusive and neutral is None:
             raise ValueError("neutral element is required for exclusive scan")
@@ -46,18 +51,28 @@ extern "C" __global__ void {name_prefix}(const scan_type* in, scan_type* out, sc
     totals[chunk] = total;
 }}"""
 
-    def _scan(self, source: GPUArray, target: GPUArray, excludes: bool, stream: Stream | None) -> None:
+    def _scan(
+        self, source: GPUArray, target: GPUArray, excludes: bool, stream: Stream | None
+    ) -> None:
         kernel = _function(self._source, self._name, self._options)
         totals = GPUArray(-(-source.size // _CHUNK), source.dtype)
         rest = totals, numpy.intp(source.size), numpy.bool_(excludes)
-        shape: Any = {"block": (_THREADS,), "grid": (-(-totals.size // _THREADS),), "stream": stream}
+        shape: Any = {
+            "block": (_THREADS,),
+            "grid": (-(-totals.size // _THREADS),),
+            "stream": stream,
+        }
         if totals.size > 1:
             kernel(source, numpy.intp(0), *rest, **shape)
             self._scan(totals, totals, False, stream)
         kernel(source, target, *rest, **shape)
 
     def __call__(
-        self, input_ary: GPUArray, output_ary: Any = None, allocator: Any = None, stream: Stream | None = None
+        self,
+        input_ary: GPUArray,
+        output_ary: Any = None,
+        allocator: Any = None,
+        stream: Stream | None = None,
     ) -> GPUArray:
         if isinstance(output_ary, str):
             output_ary = empty_like(input_ary)

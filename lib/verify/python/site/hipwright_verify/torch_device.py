@@ -30,7 +30,10 @@ def _load_device(spec: ModuleSpec) -> None:
         made = library.with_suffix(f".{os.getpid()}")
         compile_ = ["-std=c++20", "-fPIC", f"-DVENDOR={target.PREFIX}", *folders, "-c", str(source)]
         link = ["-shared", str(unit), f"-L{package}/lib", f"-Wl,-rpath,{package}/lib"]
-        for words in ([*compile_, "-o", unit], [*link, "-ltorch_cpu", "-lc10", "-o", made]):
+        for words in (
+            [*compile_, "-o", str(unit)],
+            [*link, "-ltorch_cpu", "-lc10", "-o", str(made)],
+        ):
             subprocess.run(["c++", *words], cwd=target.SITE, check=True)
         made.rename(library)
     ctypes.CDLL(str(package / "lib/libtorch_global_deps.so"), ctypes.RTLD_GLOBAL)

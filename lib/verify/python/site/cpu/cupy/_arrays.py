@@ -20,7 +20,11 @@ class _Bytes:
         self.pointer = pointer
         size = pointer.mem.ptr + pointer.mem.size - pointer.ptr
         # NumPy takes a null pointer for none.
-        self.__array_interface__ = {"shape": (size,), "typestr": "|u1", "data": (pointer.ptr or 1, False)}
+        self.__array_interface__ = {
+            "shape": (size,),
+            "typestr": "|u1",
+            "data": (pointer.ptr or 1, False),
+        }
 
 
 def _owner(values: Any) -> _Bytes | None:
@@ -68,7 +72,9 @@ def _drawing(draw: Callable[..., Any]) -> Callable[..., Any]:
 
     def call(*arguments: Any, dtype: Any = None, **options: Any) -> Any:
         drawn = draw(*arguments, **options)
-        return numpy.asarray(drawn, dtype) if isinstance(drawn, (numpy.ndarray, float, int)) else drawn
+        return (
+            numpy.asarray(drawn, dtype) if isinstance(drawn, (numpy.ndarray, float, int)) else drawn
+        )
 
     return call
 
@@ -104,7 +110,12 @@ class ndarray:
     _values: Any
 
     def __init__(
-        self, shape: Any, dtype: Any = float, memptr: Any = None, strides: Any = None, order: Any = "C"
+        self,
+        shape: Any,
+        dtype: Any = float,
+        memptr: Any = None,
+        strides: Any = None,
+        order: Any = "C",
     ) -> None:
         if memptr is None:
             memptr = MemoryPointer(Memory(int(numpy.prod(shape)) * numpy.dtype(dtype).itemsize), 0)
@@ -133,7 +144,7 @@ class ndarray:
         return out
 
     def set(self, arr: Any, stream: Any = None) -> None:
-        self[...] = arr
+        on_host(numpy.copyto)(self, arr)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -151,12 +162,17 @@ class ndarray:
         return on_host(function)(*arguments, **options)
 
     def __iter__(self) -> Any:
-        return (self[index] for index in range(len(self._values)))
+        return iter(on_host(list)(self))
 
 
 _OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift"
-_OTHER_METHODS = "eq ne lt le gt ge neg pos abs invert getitem setitem len bool int float complex index str repr format"
-for _name in [side + name for name in _OPERATORS.split() for side in ("", "r", "i")] + _OTHER_METHODS.split():
+_OTHER_METHODS = (
+    "eq ne lt le gt ge neg pos abs invert getitem setitem len "
+    "bool int float complex index str repr format"
+)
+for _name in [
+    side + name for name in _OPERATORS.split() for side in ("", "r", "i")
+] + _OTHER_METHODS.split():
     setattr(ndarray, f"__{_name}__", on_host(getattr(numpy.ndarray, f"__{_name}__")))
 
 
@@ -171,7 +187,11 @@ def _adopted(value: Any) -> Any:
         return value
     shape, dtype = interface["shape"], numpy.dtype(interface["typestr"])
     strides = interface.get("strides")
-    last = sum(s * (n - 1) for n, s in zip(shape, strides)) if strides else (numpy.prod(shape) - 1) * dtype.itemsize
+    last = (
+        sum(s * (n - 1) for n, s in zip(shape, strides))
+        if strides
+        else (numpy.prod(shape) - 1) * dtype.itemsize
+    )
     memory = UnownedMemory(interface["data"][0], int(last) + dtype.itemsize, value)
     return ndarray(shape, dtype, MemoryPointer(memory, 0), strides)
 
@@ -186,4 +206,6 @@ def asarray(a: Any, *arguments: Any, **options: Any) -> Any:
 
 def asnumpy(a: Any, stream: Any = None, order: Any = "C", **options: Any) -> Any:
     a = _adopted(a)
-    return a.get(order=order, **options) if isinstance(a, ndarray) else numpy.asarray(a, order=order)
+    return (
+        a.get(order=order, **options) if isinstance(a, ndarray) else numpy.asarray(a, order=order)
+    )

@@ -47,7 +47,9 @@ class _Parameter:
 
 def _parameters(text: str, are_outputs: bool) -> list[_Parameter]:
     declarations = [words for part in text.split(",") if (words := part.split())]
-    return [_Parameter("raw" in words[:-2], words[-2], words[-1], are_outputs) for words in declarations]
+    return [
+        _Parameter("raw" in words[:-2], words[-2], words[-1], are_outputs) for words in declarations
+    ]
 
 
 def _c_type(dtype: Any) -> str:
@@ -77,8 +79,13 @@ class _Call:
             if len(parameter.type) > 1:
                 self.types[parameter.type] = numpy.dtype(parameter.type)
             elif (value := self.given.get(parameter.name)) is not None:
-                self.types.setdefault(parameter.type, numpy.dtype(getattr(value, "dtype", type(value))))
-            if self.is_array(parameter) and self.given[parameter.name].dtype != self.types[parameter.type]:
+                self.types.setdefault(
+                    parameter.type, numpy.dtype(getattr(value, "dtype", type(value)))
+                )
+            if (
+                self.is_array(parameter)
+                and self.given[parameter.name].dtype != self.types[parameter.type]
+            ):
                 raise TypeError(f"Type is mismatched. {parameter.name}")
 
     def is_array(self, parameter: _Parameter) -> bool:
@@ -118,13 +125,17 @@ class _Call:
                 views += f"CArray<{c_type}> {name} = {{_raw_{name}, _size_{name}}};\n"
             declarations.append(f"{c_type}* _raw_{name}, hipwright_index _size_{name}")
             values += [arrays[name], arrays[name].size]
-        typedefs = "".join(f"typedef {_c_type(t)} {name};\n" for name, t in self.types.items() if len(name) == 1)
+        typedefs = "".join(
+            f"typedef {_c_type(t)} {name};\n" for name, t in self.types.items() if len(name) == 1
+        )
         source = f"""{_DECLARATIONS}{typedefs}{kernel.preamble}
 extern "C" __global__ void {kernel.name}({", ".join(declarations)}, hipwright_index _count) {{
 {views}{body}
 }}"""
         if count:
-            RawKernel(source, kernel.name, kernel.options)((-(-count // threads),), (threads,), (*values, count))
+            RawKernel(source, kernel.name, kernel.options)(
+                (-(-count // threads),), (threads,), (*values, count)
+            )
         for parameter in self.parameters:
             given = self.given[parameter.name]
             if parameter.is_output and arrays[parameter.name].data.ptr != given.data.ptr:
@@ -133,9 +144,18 @@ extern "C" __global__ void {kernel.name}({", ".join(declarations)}, hipwright_in
 
 class ElementwiseKernel:
     def __init__(
-        self, in_params: str, out_params: str, operation: str, name: str = "kernel", reduce_dims: bool = True,
-        preamble: str = "", no_return: bool = False, return_tuple: bool = False, options: Any = (),
-        loop_prep: str = "", after_loop: str = "",
+        self,
+        in_params: str,
+        out_params: str,
+        operation: str,
+        name: str = "kernel",
+        reduce_dims: bool = True,
+        preamble: str = "",
+        no_return: bool = False,
+        return_tuple: bool = False,
+        options: Any = (),
+        loop_prep: str = "",
+        after_loop: str = "",
     ) -> None:
         self._parameters = _parameters(in_params, False) + _parameters(out_params, True)
         self._fragments = loop_prep, operation, after_loop
@@ -147,7 +167,9 @@ class ElementwiseKernel:
         shape = call.shape_of(self._parameters) if size is None else (size,)
         outputs = call.add_outputs(shape)
         arrays = {
-            p.name: _packed(call.given[p.name], shape) for p in self._parameters if call.is_array(p) and not p.is_raw
+            p.name: _packed(call.given[p.name], shape)
+            for p in self._parameters
+            if call.is_array(p) and not p.is_raw
         }
         before, operation, after = self._fragments
         body = f"""const CArray<char> _ind = {{nullptr, _count}};
@@ -168,9 +190,18 @@ class ReductionKernel:
     """Each thread reduces all that goes into one result."""
 
     def __init__(
-        self, in_params: str, out_params: str, map_expr: str, reduce_expr: str, post_map_expr: str,
-        identity: Any, name: str = "reduce_kernel", reduce_type: str | None = None, reduce_dims: bool = True,
-        preamble: str = "", options: Any = (),
+        self,
+        in_params: str,
+        out_params: str,
+        map_expr: str,
+        reduce_expr: str,
+        post_map_expr: str,
+        identity: Any,
+        name: str = "reduce_kernel",
+        reduce_type: str | None = None,
+        reduce_dims: bool = True,
+        preamble: str = "",
+        options: Any = (),
     ) -> None:
         self._inputs = _parameters(in_params, False)
         self._outputs = _parameters(out_params, True)
@@ -178,7 +209,9 @@ class ReductionKernel:
         self._type = reduce_type or self._outputs[0].type
         self.name, self.preamble, self.options = name, preamble, options
 
-    def __call__(self, *arguments: Any, axis: Any = None, keepdims: bool = False, out: Any = None) -> Any:
+    def __call__(
+        self, *arguments: Any, axis: Any = None, keepdims: bool = False, out: Any = None
+    ) -> Any:
         call = _Call(self._inputs + self._outputs, arguments if out is None else (*arguments, out))
         shape = call.shape_of(self._inputs)
         axes = range(len(shape))

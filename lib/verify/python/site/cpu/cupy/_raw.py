@@ -22,7 +22,9 @@ class CompileException(Exception):
 
 
 @functools.cache
-def _loaded(code: str, options: tuple[str, ...], names: tuple[str, ...]) -> tuple[int, dict[str, str]]:
+def _loaded(
+    code: str, options: tuple[str, ...], names: tuple[str, ...]
+) -> tuple[int, dict[str, str]]:
     if "<cupy/" in code or '"cupy/' in code:
         target.unsupported("a kernel that includes CuPy's own headers")
     program = nvrtc.createProgram(code, "kernel.cu", [], [])
@@ -51,8 +53,13 @@ def _as_bytes(argument: Any) -> bytes:
 
 class RawModule:
     def __init__(
-        self, *, code: str | None = None, options: Any = (), backend: str = "nvrtc",
-        name_expressions: Any = None, **others: Any,
+        self,
+        *,
+        code: str | None = None,
+        options: Any = (),
+        backend: str = "nvrtc",
+        name_expressions: Any = None,
+        **others: Any,
     ) -> None:
         for name, value in {**others, "backend": backend != "nvrtc"}.items():
             if value:
@@ -76,7 +83,9 @@ class RawModule:
 
 
 class RawKernel:
-    def __init__(self, code: str, name: str, options: Any = (), backend: str = "nvrtc", **others: Any) -> None:
+    def __init__(
+        self, code: str, name: str, options: Any = (), backend: str = "nvrtc", **others: Any
+    ) -> None:
         self.code = code
         self.name = name
         self._module = RawModule(code=code, options=options, backend=backend, **others)
@@ -85,12 +94,19 @@ class RawKernel:
         module, symbols = self._module.compile()
         return driver.moduleGetFunction(module, symbols.get(self.name, self.name))
 
-    def __call__(self, grid: Any, block: Any, args: Any, shared_mem: int = 0, stream: Stream | None = None) -> None:
+    def __call__(
+        self, grid: Any, block: Any, args: Any, shared_mem: int = 0, stream: Stream | None = None
+    ) -> None:
         values = [ctypes.create_string_buffer(_as_bytes(argument)) for argument in args]
         pointers = (ctypes.c_void_p * len(values))(*map(ctypes.addressof, values))
         driver.launchKernel(
-            self.compile(), *(*grid, 1, 1)[:3], *(*block, 1, 1)[:3], shared_mem,
-            (stream or get_current_stream()).ptr, ctypes.addressof(pointers), 0,
+            self.compile(),
+            *(*grid, 1, 1)[:3],
+            *(*block, 1, 1)[:3],
+            shared_mem,
+            (stream or get_current_stream()).ptr,
+            ctypes.addressof(pointers),
+            0,
         )
 
     max_threads_per_block = property(lambda self: driver.funcGetAttribute(0, self.compile()))

@@ -49,7 +49,7 @@ class UnownedMemory:
 class Memory(UnownedMemory):
     def __init__(self, size: int) -> None:
         super().__init__(runtime.malloc(size), size, None)
-        weakref.finalize(self, runtime.free, self.ptr).atexit = False
+        weakref.finalize(self, runtime.free, self.ptr)
 
 
 class MemoryPointer:
@@ -68,7 +68,7 @@ def alloc(size: int) -> MemoryPointer:
 def alloc_pinned_memory(size: int) -> Any:
     address = runtime.ask("HostMalloc" if target.IS_AMD else "HostAlloc", size, 0)
     memory = (ctypes.c_char * size).from_address(address)
-    weakref.finalize(memory, runtime.call, "HostFree" if target.IS_AMD else "FreeHost", address).atexit = False
+    weakref.finalize(memory, runtime.call, "HostFree" if target.IS_AMD else "FreeHost", address)
     return memory
 
 

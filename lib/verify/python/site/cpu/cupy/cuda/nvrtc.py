@@ -35,7 +35,15 @@ def _read(what: str, program: int) -> bytes:
 
 def createProgram(source: str, name: str, headers: Sequence[bytes], names: Sequence[bytes]) -> int:
     program = ctypes.c_uint64()
-    _call("CreateProgram", ctypes.byref(program), source.encode(), name.encode(), len(headers), _strings(headers), _strings(names))
+    _call(
+        "CreateProgram",
+        ctypes.byref(program),
+        source.encode(),
+        name.encode(),
+        len(headers),
+        _strings(headers),
+        _strings(names),
+    )
     return program.value
 
 
@@ -48,7 +56,9 @@ def addNameExpression(program: int, name: str) -> None:
 
 
 def compileProgram(program: int, options: Sequence[str]) -> None:
-    _call("CompileProgram", program, len(options), _strings([option.encode() for option in options]))
+    _call(
+        "CompileProgram", program, len(options), _strings([option.encode() for option in options])
+    )
 
 
 def getLoweredName(program: int, name: str) -> str:

@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 from hipwright_verify import target
 
 is_hip = target.IS_AMD
-memcpyHostToHost, memcpyHostToDevice, memcpyDeviceToHost, memcpyDeviceToDevice, memcpyDefault = range(5)
+memcpyHostToHost, memcpyHostToDevice, memcpyDeviceToHost, memcpyDeviceToDevice, memcpyDefault = (
+    range(5)
+)
 
 
 class Absent:
