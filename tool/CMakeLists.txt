@@ -1,7 +1,7 @@
 add_library(hipwright_tool OBJECT)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 hipwright_sources(hipwright_tool ${sources})
-target_link_libraries(hipwright_tool PUBLIC hipwright_verify CLI11::CLI11)
+target_link_libraries(hipwright_tool PUBLIC hipwright_exec CLI11::CLI11)
 
 add_executable(hipwright)
 target_link_libraries(hipwright PRIVATE hipwright_tool)

@@ -52,6 +52,9 @@ void PortingOptions::declare(Arguments& arguments) {
   arguments.option("--warp", "WIDTH", warp,
                    "32 (default) keeps CUDA's warps; native uses the wavefront");
   arguments.suggest("--warp", {"32", "native"});
+  arguments.option("--style", "STYLE", style,
+                   "hip (default) renames; compat keeps CUDA's names, and maps them in a header");
+  arguments.suggest("--style", {"hip", "compat"});
   arguments.flag("--no-build-files", noBuildFiles, "Leave CMake and Make files alone");
   arguments.flag("--rename", rename, "Give .cu files the ending .hip, in includes and builds too");
   arguments.option("--baseline", "FILE", baseline, "Let the findings listed in FILE through");
@@ -123,6 +126,8 @@ PortRequest PortingOptions::requestWith(const fs::path& file) const {
   if (!warp.empty())
     request.rewrite.nativeWarps = parseWarp(warp);
   request.rewrite.buildFiles &= !noBuildFiles;
+  if (!style.empty())
+    request.rewrite.isCompat = parseStyle(style);
   request.rewrite.rename |= rename;
   if (!failOn.empty())
     request.review.failOn = parseSeverity(failOn);

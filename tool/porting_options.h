@@ -18,6 +18,7 @@ struct PortingOptions {
   std::string toolkit;
   TableOptions table;
   std::string warp;
+  std::string style;
   bool noBuildFiles = false;
   bool rename = false;
   std::string baseline;

@@ -6,11 +6,14 @@
 #include "program_arguments.h"
 #include "verify/project/planning.h"
 #include "verify/records/remote_trials.h"
+#include "verify/remote/bundle.h"
 #include "verify/report/json_report.h"
 #include "verify/report/report_file.h"
 #include "verify/report/text_report.h"
 #include "verify/targets/target_choice.h"
 #include "verify/verification.h"
+
+#include <llvm/Support/Regex.h>
 
 #include <algorithm>
 #include <cstring>
@@ -35,6 +38,8 @@ struct VerifyArguments {
   std::vector<std::string> command;
   std::string maxSlowdown;
   std::string job;
+  std::string bundle;
+  std::string bundled;
   verify::Method method;
   bool againstExpected = false;
 };
@@ -58,9 +63,13 @@ void sortPaths(VerifyArguments& arguments) {
       throw Error("'{}' and '{}' are two paths, and verify takes one", arguments.program.path,
                   path);
   }
-  if (!arguments.program.path.empty())
+  if (!arguments.bundled.empty() &&
+      (!arguments.program.path.empty() || !arguments.compare.empty() || !arguments.port.empty() ||
+       !arguments.bundle.empty()))
+    throw Error("a bundle runs its own programs, and takes no PATH, --port, --compare or --bundle");
+  if (!arguments.program.path.empty() || !arguments.bundled.empty())
     return;
-  if (arguments.compare.empty())
+  if (arguments.compare.empty() || !arguments.bundle.empty())
     throw Error("PATH is required, unless --compare names records");
   const ProgramArguments& program = arguments.program;
   if (!arguments.targets.empty() || !arguments.port.empty() || !program.definitions.empty() ||
@@ -88,7 +97,10 @@ std::vector<verify::Program> loadPrograms(const VerifyArguments& arguments, veri
     if (const auto why = verify::whyPatternIsInvalid(pattern))
       throw Error("--ignore: '{}' is not a regular expression: {}", pattern, *why);
   verify::Discovery discovery;
-  if (plan.lacksSources)
+  if (plan.bundled)
+    for (const verify::Subject& subject : plan.bundled->subjects)
+      discovery.programs.push_back(subject.program);
+  else if (plan.lacksSources)
     for (const verify::RecordedProgram& recorded : plan.records.front().programs)
       discovery.programs.push_back(recorded.program);
   else
@@ -114,6 +126,13 @@ void checkDestinations(const VerifyArguments& arguments) {
   if (fs::is_directory(arguments.record) || verify::isSourceFile(arguments.record) ||
       std::ranges::count(arguments.reports, arguments.record) > 0)
     throw Error("--record needs a file of its own, and '{}' is not one", arguments.record);
+  if (!arguments.bundle.empty() && (!arguments.targets.empty() || !arguments.record.empty() ||
+                                    !arguments.compare.empty() || !arguments.reports.empty()))
+    throw Error(
+        "--bundle runs nothing here; give --on, --record and --report to the bundle's script");
+  if (!arguments.bundle.empty() &&
+      !llvm::Regex(R"(\.(tgz|tar(\.(gz|xz|bz2|zst))?)$)").match(arguments.bundle))
+    throw Error("--bundle needs the name of an archive, such as bundle.tar.gz");
   if (!arguments.save.empty() && fs::exists(fs::symlink_status(arguments.save)))
     throw Error("--save never replaces a file, and '{}' exists", arguments.save);
   if (arguments.keep.empty())
@@ -133,7 +152,34 @@ int exitStatusOf(verify::Conclusion conclusion) {
   return conclusion == verify::Conclusion::refuted ? exitFindings : exitFailed;
 }
 
+/// A bundle may meet either vendor, and so holds what all of these need.
+std::vector<verify::Target> targetsOfAnyBundle() {
+  std::vector targets = verify::parseTargets({"nvidia@ssh:elsewhere,amd@ssh:elsewhere"});
+  targets.push_back(targets.front());
+  targets.back().isPortOnNvidia = true;
+  return targets;
+}
+
+/// Unlike elsewhere, the CPU does not stand in: a bundle is sent for what only a GPU can show.
+std::vector<std::string> usableGpus(verify::Kits& kits) {
+  std::vector<std::string> usable;
+  std::string reasons;
+  for (const char* name : {"nvidia", "amd"}) {
+    const verify::Target target = verify::parseTarget(name);
+    kits.findGpus(target.vendor);
+    if (const auto missing = kits.missingFor(target))
+      reasons += fmt::format("\n  {} needs {}", name, *missing);
+    else
+      usable.emplace_back(name);
+  }
+  if (usable.empty())
+    throw Error("this machine has no GPU that the bundle can use:{}", reasons);
+  return usable;
+}
+
 std::vector<verify::Target> chooseTargets(const VerifyArguments& arguments, verify::Kits& kits) {
+  if (!arguments.bundle.empty())
+    return targetsOfAnyBundle();
   const bool isPart = !arguments.record.empty() || !arguments.compare.empty();
   if (!arguments.compare.empty() && arguments.targets.empty())
     return {};
@@ -158,7 +204,7 @@ verify::Plan planFor(const VerifyArguments& arguments, verify::Kits& kits) {
                     .port = arguments.port,
                     .rocm = arguments.program.rocmVersion(),
                     .lacksSources = arguments.program.path.empty(),
-                    .record = arguments.record,
+                    .record = arguments.bundle.empty() ? arguments.record : arguments.bundle,
                     .keep = !arguments.keep.empty()};
   plan.method.headers = arguments.program.hipHeaders();
   plan.method.resourcesOfProjects = plan.method.resources;
@@ -174,6 +220,19 @@ verify::Plan planFor(const VerifyArguments& arguments, verify::Kits& kits) {
   return plan;
 }
 
+/// What is asked here goes before what was asked when the bundle was made.
+verify::JobDescription openBundle(VerifyArguments& arguments, verify::Kits& kits) {
+  verify::JobDescription job = verify::readJobFiles(arguments.bundled);
+  if (arguments.targets.empty())
+    arguments.targets = usableGpus(kits);
+  if (arguments.record.empty())
+    arguments.record = "hipwright.record";
+  for (const auto count : {&verify::Method::warmUps, &verify::Method::repeats})
+    if (arguments.method.*count == verify::Method().*count)
+      arguments.method.*count = job.method.*count;
+  return job;
+}
+
 int run(VerifyArguments arguments) {
   if (!arguments.job.empty()) {
     verify::serveJob(arguments.job);
@@ -185,7 +244,11 @@ int run(VerifyArguments arguments) {
   // So that __DATE__ and __TIME__ are the same on both sides.
   setenv("SOURCE_DATE_EPOCH", "1700000000", 0);
   verify::Kits kits = verify::Kits::find();
+  std::optional<verify::JobDescription> bundled;
+  if (!arguments.bundled.empty())
+    bundled = openBundle(arguments, kits);
   verify::Plan plan = planFor(arguments, kits);
+  plan.bundled = std::move(bundled);
 
   const InterruptionGuard guard;
   const StableFolder temporary(fs::weakly_canonical(arguments.program.path).native());
@@ -197,6 +260,12 @@ int run(VerifyArguments arguments) {
   checkPort(arguments, 1);
   const std::vector<verify::Program> programs = loadPrograms(arguments, plan, kits);
   checkPort(arguments, programs.size());
+  if (!arguments.bundle.empty()) {
+    writeBundle(describeJob(programs, plan), arguments.bundle);
+    fmt::print("{}: {}. Unpack it where the GPU is, and start hipwright-bundle/run.\n",
+               arguments.bundle, counted(programs.size(), "program"));
+    return exitDone;
+  }
 
   const std::vector<verify::Target> targets = plan.allTargets();
   const verify::TextReport report(programs, targets, wantsColour(stdout));
@@ -235,6 +304,8 @@ std::function<int()> declare(Arguments& arguments, const std::vector<std::string
   arguments.option("--save", "FILE", values->save,
                    "Write what was chosen for a project as a new verify file");
   arguments.option("--record", "FILE", values->record, "Save the results, for --compare");
+  arguments.option("--bundle", "FILE", values->bundle,
+                   "Write an archive that makes a record on a machine with a GPU");
   arguments.option("--compare", "FILE...", values->compare, "Judge these records together");
   arguments.option("--report", "FILE", values->reports,
                    "Also write a report: .json, .xml (JUnit), .html or .txt");
@@ -244,6 +315,7 @@ std::function<int()> declare(Arguments& arguments, const std::vector<std::string
   arguments.option("-j,--jobs", "N", method.jobs, "Builds and CPU runs at once (one per core)");
   values->program.declare(arguments);
   arguments.option("--job", "DIR", values->job, "Used by hipwright itself, on another machine");
+  arguments.option("--bundled", "DIR", values->bundled, "Used by a bundle's script");
   arguments.examples("  hipwright verify samples\n"
                      "  hipwright verify samples --on nvidia,amd@ssh:mi300 --report verify.html\n"
                      "  hipwright verify solver --port solver-hip --ignore '^time:'\n"

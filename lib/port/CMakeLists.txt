@@ -6,6 +6,7 @@ hipwright_embed(hipwright_port hiprtcGapFiles support hiprtc_gaps.inc)
 hipwright_embed(hipwright_port hipOnNvidiaFiles support/nvidia own_names.inc)
 hipwright_embed(hipwright_port shippedPythonFiles python/shipped *.py */*.py)
 hipwright_embed(hipwright_port cmakeModuleFiles buildfiles/cmake hip.cmake)
+hipwright_embed(hipwright_port shippedBuildFiles buildfiles/vendors/shipped *)
 hipwright_embed(hipwright_port pageParts report/formats/page *)
 hipwright_embed(hipwright_port rulePages ${PROJECT_SOURCE_DIR}/docs/reference/rules [a-z]*.md)
 

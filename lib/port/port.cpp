@@ -3,10 +3,13 @@
 #include "core/error.h"
 #include "core/system/folder_lock.h"
 #include "port/buildfiles/built_sources.h"
+#include "port/compat/compat_edits.h"
+#include "port/compat/compat_headers.h"
 #include "port/compile/compile_findings.h"
 #include "port/output/in_place.h"
 #include "port/parse/analysis.h"
 #include "port/plan/own_back_end.h"
+#include "port/python/builds/torch_builds.h"
 #include "port/python/python_port.h"
 #include "port/result.h"
 #include "port/review/final_review.h"
@@ -15,7 +18,10 @@
 #include "port/review/related_findings.h"
 #include "port/review/review.h"
 #include "port/strings/cxx_strings.h"
+#include "port/support/nvidia/tree_headers.h"
 #include "port/support/support_headers.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
 
@@ -56,6 +62,7 @@ ProjectOptions projectOptions(const PortRequest& request, const InputTree& tree,
     options.database = readCompileDatabase(request.parse.compileDatabase);
   options.built = built;
   options.generatedFolder = tree.root / supportFolderName;
+  options.blankHeader = options.generatedFolder / compat::headerName;
   options.jobs = request.work.jobs;
   if (tree.focus)
     options.focus.assign(tree.focus->begin(), tree.focus->end());
@@ -97,8 +104,12 @@ public:
     Selection selection(request_, tree_, ownFindings_);
     built_ = readBuiltSources(tree_);
     selection.noteBuildFiles(built_.buildFiles);
-    // Whether a port is stale depends on all of the tree.
-    if (output_.against.empty())
+    isCompat_ = !request_.review.noCuda && (request_.rewrite.isCompat || compat::hasHeader(tree_));
+    if (isCompat_ && output_.destination == Destination::text)
+      throw Error(
+          "the compat style needs its header beside the source: give -o DIR, --in-place or --diff");
+    // Whether a port is stale depends on all of the tree, and so does the compat style's header.
+    if (output_.against.empty() && !(isCompat_ && output_.destination != Destination::none))
       tree_.focus = selection.filesToLoad();
 
     std::unique_ptr<Draft> draft;
@@ -146,7 +157,8 @@ private:
                               warpsOf(request_),
                               [&](Proposal& proposal) { return review.admits(proposal); },
                               request_.work.jobs,
-                              filesCompiledAtRunTime(project, kernels)};
+                              filesCompiledAtRunTime(project, kernels),
+                              isCompat_};
     draft->plan = planPort(project, table_, parses, options);
     RelatedFindings related;
     if (selection.seeds() && output_.destination == Destination::none && !noCuda) {
@@ -162,11 +174,26 @@ private:
           tree_, table_, request_, project, draft->plan, options, !kernels.kernels.empty()};
       portKernelStrings(order, kernels, draft->build);
       scripts->finish(order, !served.empty(), draft->build);
+      addHeadersForBothVendors(*draft);
     }
     draft->port.emplace(review.gather(draft->plan, draft->build, result_));
     addRelated(*draft, std::move(related));
     noteExtent(*draft, selection);
     return draft;
+  }
+
+  void addHeadersForBothVendors(Draft& draft) const {
+    BuildPlan& build = draft.build;
+    if (isCompat_)
+      compat::addHeaders(tree_, draft.plan, build);
+    if (build.servesNvidia || (isCompat_ && !build.newFiles.empty()))
+      hip_on_nvidia::addHeadersToTree(tree_, draft.project, table_, draft.plan, build);
+    if (build.isRenamedByTorch)
+      python::hideFromTorch(build);
+    if (isCompat_ && output_.destination == Destination::none && output_.against.empty() &&
+        compat::hasHeader(tree_))
+      llvm::append_range(build.findings,
+                         compat::findUnmappedNames(tree_, draft.project, draft.plan));
   }
 
   bool widenFocus(std::set<fs::path> files) {
@@ -284,6 +311,7 @@ private:
   InputTree tree_;
   FinalReview finalReview_;
   BuiltSources built_;
+  bool isCompat_ = false;
   std::optional<FolderLock> lock_;
   /// About the run itself, so no selection or suppression applies to them.
   std::vector<Finding> ownFindings_;

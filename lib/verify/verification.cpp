@@ -51,6 +51,13 @@ public:
   Verification(const std::vector<Program>& programs, const Plan& plan)
       : plan_(plan), targets_(unsortedTargets(plan)), places_(sortTargets(targets_)) {
     checkTargets(programs);
+    if (plan.bundled) {
+      subjects_ = plan.bundled->subjects;
+      fingerprints_ = plan.bundled->fingerprints;
+      for (const auto& [subject, program] : llvm::zip_equal(subjects_, programs))
+        subject.program = program;
+      return;
+    }
     for (const Program& program : programs) {
       throwIfInterrupted();
       subjects_.push_back(subjectFor(program));
@@ -85,6 +92,10 @@ public:
     if (record)
       record->finish();
     return results;
+  }
+
+  JobDescription asJob() && {
+    return {plan_.method, {}, std::move(subjects_), std::move(fingerprints_)};
   }
 
 private:
@@ -203,6 +214,10 @@ std::vector<Target> Plan::allTargets() const {
   std::vector<Target> all = unsortedTargets(*this);
   sortTargets(all);
   return all;
+}
+
+JobDescription describeJob(const std::vector<Program>& programs, const Plan& plan) {
+  return Verification(programs, plan).asJob();
 }
 
 std::vector<ProgramResult>

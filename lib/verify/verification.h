@@ -2,6 +2,7 @@
 // records, and judges them together.
 #pragma once
 
+#include "verify/records/job_files.h"
 #include "verify/records/record.h"
 #include "verify/result.h"
 
@@ -18,6 +19,8 @@ struct Plan {
   Version rocm;
   /// The projects that were ported, and built once, to find their programs. By Program::buildName.
   std::map<fs::path, Subject> prepared;
+  /// In a bundle, the programs come with their ports.
+  std::optional<JobDescription> bundled;
   /// Whether the programs come from the records alone, and so have no sources here.
   bool lacksSources = false;
   std::optional<double> maxSlowdown;
@@ -35,5 +38,8 @@ struct Plan {
 std::vector<ProgramResult>
 verifyPrograms(const std::vector<Program>& programs, const Plan& plan, const Kits& kits,
                const std::function<void(const ProgramResult&)>& onResult);
+
+/// Ports the programs, for a machine that is to record their trials.
+JobDescription describeJob(const std::vector<Program>& programs, const Plan& plan);
 
 } // namespace hipwright::verify

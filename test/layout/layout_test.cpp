@@ -41,6 +41,7 @@ TEST_CASE("includes run one way, toward core") {
       {"port", {"core", "toolkit", "source"}},
       {"executor", {"core", "toolkit"}},
       {"verify", {"core", "toolkit", "source", "port", "executor"}},
+      {"exec", {"core", "toolkit", "source", "port", "verify"}},
       {"cmake", {}}};
   for (const fs::path& folder : fs::directory_iterator(test::sourcePath("lib")))
     REQUIRE(below.contains(folder.filename()));

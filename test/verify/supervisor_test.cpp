@@ -1,4 +1,4 @@
-#include "verify/run/supervisor.h"
+#include "verify/run/jobs/supervisor.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

@@ -13,6 +13,8 @@ die() {
 
 is_debian_12() { grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release; }
 
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
 as_root() {
   if ((EUID == 0)); then
     "$@"
@@ -23,7 +25,7 @@ as_root() {
   fi
 }
 
-# install_packages PACKAGE...: on Debian 12, installs those that are missing.
+# install_packages PACKAGE...: with apt, installs those that are missing.
 install_packages() {
   local package missing=()
   for package; do

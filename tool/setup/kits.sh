@@ -60,10 +60,36 @@ set_up_rocm() {
   # Clang needs its offload tools to make objects for AMD GPUs.
   if is_debian_12; then install_packages clang-tools-22; fi
   has_rocm && return
-  is_debian_12 || die "ROCm was not found. Install ROCm 6.4 or later with its HIP libraries" \
-    "(AMD's package rocm-hip-sdk), or set ROCM_PATH."
+  is_debian_12 || {
+    set_up_hip_alone
+    return
+  }
   say "unpacking ROCm's headers and libraries from Debian sid into $cache/rocm (90 MB)"
   unpack_rocm sid "$cache/rocm"
+}
+
+# conda-forge has HIP, and none of ROCm's libraries.
+set_up_hip_alone() {
+  local whole="ROCm 6.4 or later with its HIP libraries (AMD's package rocm-hip-sdk)"
+  if [[ ! -e $cache/rocm/amdgcn/bitcode/ocml.bc ]]; then
+    unpack_conda "$cache/rocm" hip-runtime-amd=6.3.3 ||
+      die "ROCm was not found. Install $whole, or set ROCM_PATH, or put micromamba on PATH."
+    [[ -e $cache/rocm/amdgcn ]] || ln -s lib/amdgcn "$cache/rocm/amdgcn"
+  fi
+  say "programs that use cuBLAS, Thrust or NVIDIA's other libraries need $whole."
+}
+
+# The same places as findClang() in lib/toolkit/installed.
+set_up_clang() {
+  local packages=(clang-22 lld-22 clang-tools-22 libclang-rt-22-dev)
+  if has_apt; then install_packages g++; else need_programs "GCC's C++ compiler" g++; fi
+  if is_debian_12 || { has_apt && apt-cache show "${packages[@]}" >/dev/null 2>&1; }; then
+    install_packages "${packages[@]}"
+  elif ! command -v clang++-22 >/dev/null && [[ ! -x $cache/clang/bin/clang++-22 ]]; then
+    unpack_conda "$cache/clang" 'clang-22=22' lld=22 compiler-rt22 llvm-tools=22 ||
+      die "Clang 22 was not found. Install it with LLD 22, or put micromamba on PATH."
+    ln -sf clang-22 "$cache/clang/bin/clang++-22"
+  fi
 }
 
 has_cuda() {
@@ -110,7 +136,7 @@ set_up_blas() {
   libraries=$(PATH=$PATH:/sbin ldconfig -p 2>/dev/null) || true
   if [[ $libraries == *libopenblas.so.0* ]]; then
     return
-  elif is_debian_12; then
+  elif has_apt; then
     install_packages libopenblas0-serial
   elif [[ $libraries != *liblapack.so.3* ]]; then
     say "programs that call cuBLAS or cuSOLVER cannot run on the CPU until OpenBLAS is installed."
@@ -119,7 +145,7 @@ set_up_blas() {
 
 # Its cuFFT and hipFFT are compiled with these headers.
 set_up_fft() {
-  if is_debian_12; then
+  if has_apt; then
     install_packages libkissfft-dev
   elif [[ ! -d /usr/include/kissfft && ! -d /usr/local/include/kissfft ]]; then
     say "programs that call cuFFT cannot run on the CPU until KissFFT's headers are installed."

@@ -4,7 +4,7 @@
 
 #include "core/text/edit.h"
 #include "core/text/source_text.h"
-#include "source/units/project.h"
+#include "port/buildfiles/build_tree.h"
 
 namespace hipwright {
 
@@ -19,6 +19,8 @@ struct PlannedBuildFile {
   SourceText source;
   /// Never empty; in the order of the text.
   std::vector<Edit> edits;
+  /// Set if the edits are for AMD alone, and the file must keep its own text for NVIDIA.
+  std::optional<builds::BuildSystem> doubledAs;
 };
 
 /// Every path is relative to the tree's root, and is the original's, before any renaming.
@@ -35,6 +37,11 @@ struct BuildPlan {
   std::map<fs::path, std::string> newFiles;
   /// Complete, with their paths as they are shown.
   std::vector<Finding> findings;
+  bool servesNvidia = false; ///< Whether the build needs HIP's headers for NVIDIA.
+  bool isRenamedByTorch = false;
+
+  /// Adds a generated file, which replaces the tree's own.
+  void renew(const InputTree& tree, const fs::path& relative, std::string text);
 };
 
 BuildPlan planBuild(const InputTree& tree, const Project& project, const MappingTable& table,

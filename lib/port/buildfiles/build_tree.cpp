@@ -44,7 +44,7 @@ BuildTree::BuildTree(const InputTree& tree, const Project& project, bool renames
     : tree_(tree), project_(project), renames_(renames) {
   for (const TreeEntry& entry : tree.entries) {
     if (entry.type != fs::file_type::regular || languageOf(entry.relative) ||
-        entry.relative.parent_path().filename() == supportFolderName)
+        llvm::is_contained(entry.relative, supportFolderName))
       continue;
     candidates_.insert(candidates_.end(), entry.relative);
     if (entry.relative.filename() == "CMakeCache.txt")
@@ -142,7 +142,7 @@ std::vector<BuildFile*> BuildTree::filesOf(BuildSystem system) {
   for (const fs::path& path : candidates_) {
     // A project's CI builds on machines of its own choice.
     if (buildSystemOf(path) != system || llvm::is_contained(path, "CMakeFiles") ||
-        (system == BuildSystem::other && llvm::is_contained(path, ".github")))
+        (system != BuildSystem::make && llvm::is_contained(path, ".github")))
       continue;
     // A build made among its sources has a cache beside the CMakeLists.txt.
     const bool isGenerated = llvm::any_of(buildFolders_, [&](const fs::path& folder) {

@@ -20,19 +20,11 @@ struct Sign {
 };
 
 constexpr std::string_view bazel = "BUILD BUILD.bazel WORKSPACE* MODULE.bazel *.bzl .bazelrc";
-constexpr std::string_view mesonAdvice =
-    "Meson has no HIP language. Remove 'cuda' from the languages, compile each .cu file with "
-    "generator(find_program('hipcc'), output: '@BASENAME@.o', arguments: ['-fPIC', '-c', "
-    "'@INPUT@', "
-    "'-o', '@OUTPUT@']), and link dependency('hip', method: 'cmake', modules: 'hip::host').";
 constexpr std::string_view bazelAdvice =
-    "Compile each .cu file in a genrule that runs hipcc -fPIC -c, and give the objects to a "
-    "cc_library with linkopts = [\"-lamdhip64\"] and defines = [\"__HIP_PLATFORM_AMD__\"].";
+    "Build the original with `hipwright exec`, or compile each .cu file in a genrule that runs "
+    "hipcc -fPIC -c, and link -lamdhip64.";
 
 constexpr Sign signs[] = {
-    {"meson.build", "'cuda'", Severity::error, mesonAdvice},
-    {"meson.build", "unstable-cuda", Severity::error, mesonAdvice},
-    {"meson.build", "cuda_args", Severity::error, "Pass the flags to hipcc, as Clang spells them."},
     {bazel, "cuda_library(", Severity::error, bazelAdvice},
     {bazel, "cuda_binary(", Severity::error, bazelAdvice},
     {bazel, "cuda_objects(", Severity::error, bazelAdvice},
@@ -41,8 +33,6 @@ constexpr Sign signs[] = {
     {bazel, "local_config_cuda", Severity::error, bazelAdvice},
     {"*.vcxproj", "<CudaCompile Include", Severity::error,
      "Switch the project to the HIP SDK's toolset, and make this a ClCompile item."},
-    {"CMakePresets.json", "CUDA_FLAGS", Severity::error,
-     "Rename it to CMAKE_HIP_FLAGS, and write the flags as Clang spells them."},
     {"xmake.lua", "add_cu", Severity::error,
      "Compile the .cu files with hipcc, in a rule of your own."},
     {"build.rs", ".cuda(true)", Severity::error,
@@ -97,11 +87,8 @@ void reportLine(const Word& line, BuildFile& file) {
   const std::string name = file.relative.filename();
   const std::string message =
       fmt::format("this builds for CUDA, and files like {} are not ported", name);
-  // A preset's other CUDA variables do no harm.
-  const bool isHarmless = name == "CMakePresets.json" && !contains(line.text, "FLAGS");
-  if (!isHarmless)
-    reportCommandWords(commandWords(line),
-                       llvm::StringRef(line.text).contains_insensitive("librar"), message, file);
+  reportCommandWords(commandWords(line), llvm::StringRef(line.text).contains_insensitive("librar"),
+                     message, file);
   for (const Sign& sign : signs)
     if (const size_t at = line.text.find(sign.text);
         at != std::string_view::npos && isOneOf(name, sign.files))

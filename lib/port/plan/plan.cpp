@@ -2,6 +2,7 @@
 
 #include "core/system/parallel.h"
 #include "core/text/excerpt.h"
+#include "port/compat/compat_edits.h"
 #include "port/plan/optional_libraries.h"
 #include "port/rules/passes.h"
 #include "port/support/support_headers.h"
@@ -35,7 +36,7 @@ Fix keepingComments(const LexedFile& file, Fix fix) {
 class Merger {
 public:
   Merger(const TreeView& tree, const PlanOptions& options)
-      : tree_(tree), options_(options), edits_(tree.files.size()) {
+      : tree_(tree), options_(options), edits_(tree.files.size()), made_(tree.files.size()) {
     plan_.files.resize(tree.files.size());
     support_.resize(tree.files.size());
   }
@@ -82,6 +83,8 @@ public:
         for (const std::string& header : support_[view.file.id])
           addWithDependencies(header, plan_.supportHeaders);
     }
+    if (options_.isCompat)
+      compat::keepCudaNames(tree_, options_, std::move(made_), plan_);
     return std::move(plan_);
   }
 
@@ -106,11 +109,14 @@ private:
               " rewrites, so it was left as it is",
           fmt::format("One of them needs{}. Give that one its own text, and port again.",
                       outcomeOf(view, std::ranges::max(uses, {}, &Proposal::fix).fix))));
-    if (!edits_[view.file.id].add(keepingComments(view.lexed, first.fix)))
+    Fix fix = keepingComments(view.lexed, first.fix);
+    if (!edits_[view.file.id].add(fix))
       return tell(report("conflicting-uses", first.at, Severity::error,
                          "the " + first.rule + " rewrite overlaps another, so it was not made",
                          fmt::format("It needs{}. Porting the result once more makes it.",
                                      outcomeOf(view, first.fix))));
+    if (options_.isCompat)
+      made_[view.file.id].emplace_back(first).fix = std::move(fix);
     if (audience == Audience::everyone && (!first.fix.empty() || !first.support.empty()))
       plan_.files[view.file.id].rewrites.push_back(first);
     for (const Proposal& use : uses) {
@@ -148,6 +154,7 @@ private:
   const TreeView& tree_;
   const PlanOptions& options_;
   std::vector<EditSet> edits_;
+  std::vector<std::vector<Proposal>> made_;
   std::vector<std::set<std::string>> support_;
   Plan plan_;
 };

@@ -17,9 +17,17 @@ struct FilePlan {
   std::set<std::string> support; ///< The headers that its own edits need.
 };
 
+/// What the headers of the compat style must hold.
+struct CompatPlan {
+  std::map<std::string, std::string, std::less<>> macros; ///< HIP's names, by CUDA's.
+  std::set<std::string, std::less<>> sometimesKept;       ///< Those that some unit does without.
+  std::set<const Mapping*> headers;
+};
+
 struct Plan {
   std::vector<FilePlan> files; ///< By file.
   std::set<std::string> supportHeaders;
+  std::optional<CompatPlan> compat;
 };
 
 struct PlanOptions {
@@ -34,6 +42,7 @@ struct PlanOptions {
   unsigned jobs = 1;
   /// hipRTC may compile these. They include no support header, and have its text carried in them.
   std::set<FileId> compiledAtRunTime;
+  bool isCompat = false;
 };
 
 Plan planPort(const Project& project, const MappingTable& table,

@@ -1,10 +1,10 @@
 #include "port/python/python_port.h"
 
 #include "core/error.h"
+#include "port/python/builds/nvcc_commands.h"
+#include "port/python/builds/torch_builds.h"
 #include "port/python/kernel_calls.h"
-#include "port/python/nvcc_commands.h"
 #include "port/python/other_libraries.h"
-#include "port/python/torch_builds.h"
 #include "port/support/support_headers.h"
 #include "source/tree/limits.h"
 #include "toolkit/nvcc/table_rows.h"
@@ -89,7 +89,6 @@ void PythonPort::finish(const strings::StringPortOrder& order, bool hasOwnBackEn
       });
   const bool usesTorch = portsBuilds && holdsCuda && llvm::any_of(scripts_, buildsWithTorch);
   const bool isPycudaItself = fs::exists(tree_.root / "pycuda/driver.py");
-  std::vector<const builds::BuildFile*> finished;
   for (Script& script : scripts_) {
     if (script.imports("pycuda") && !(isPycudaItself && *script.relative().begin() == "pycuda"))
       portPycuda(script, tree_, build);
@@ -99,14 +98,14 @@ void PythonPort::finish(const strings::StringPortOrder& order, bool hasOwnBackEn
     if (portsBuilds)
       portNvccCommands(script, usesTorch || buildsWithTorch(script));
 
-    const builds::BuildFile& file = *finished.emplace_back(&script.finish());
+    const builds::BuildFile& file = script.finish();
     if (std::vector<Edit> edits = file.edits(); !edits.empty())
       build.files.emplace(file.relative, PlannedBuildFile{file.source, std::move(edits)});
     for (const Finding& finding : file.findings())
       build.findings.emplace_back(finding).path = tree_.shown(tree_.root / file.relative);
   }
   if (usesTorch)
-    supportTorchBuilds(order.project, order.table, order.plan, finished, build);
+    supportTorchBuilds(order.project, order.plan, build);
   llvm::append_range(build.findings, findings_);
 }
 

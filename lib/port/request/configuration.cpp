@@ -66,7 +66,7 @@ public:
       version->expectVersion(configurationVersion);
     root.expectKeys({"version", "paths", "output", "exclude", "omit", "gitignore", "flags",
                      "compile-database", "rocm", "warp", "mappings", "build-files", "rename",
-                     "rules", "baseline", "fail-on", "no-cuda", "arch"});
+                     "rules", "baseline", "fail-on", "no-cuda", "arch", "style"});
     for (const YamlValue& value : root.children)
       if (!isUnset(value))
         readKey(value);
@@ -98,6 +98,8 @@ private:
       request_.compile.architecture = parsed(value, compile::parseArchitecture);
     else if (key == "warp")
       request_.rewrite.nativeWarps = parsed(value, parseWarp);
+    else if (key == "style")
+      request_.rewrite.isCompat = parsed(value, parseStyle);
     else if (key == "mappings")
       request_.rewrite.mappingFiles = existingPaths(value);
     else if (key == "build-files")
@@ -195,6 +197,12 @@ Severity parseSeverity(std::string_view text) {
     if (text == severityName(severity))
       return severity;
   throw Error("--fail-on: '{}' is not one of error, warning and note", text);
+}
+
+bool parseStyle(std::string_view text) {
+  if (text != "hip" && text != "compat")
+    throw Error("--style: '{}' is not one of hip and compat", text);
+  return text == "compat";
 }
 
 bool parseWarp(std::string_view text) {

@@ -18,4 +18,7 @@ Severity parseSeverity(std::string_view text);
 /// Whether it asks for native warps.
 bool parseWarp(std::string_view text);
 
+/// Returns whether it is the compat style.
+bool parseStyle(std::string_view text);
+
 } // namespace hipwright

@@ -52,6 +52,8 @@ struct RewriteOptions {
   bool buildFiles = true;
   /// Whether CUDA sources get HIP's endings.
   bool rename = false;
+  /// Whether sources keep CUDA's names. A tree that was ported so in place always does.
+  bool isCompat = false;
 };
 
 struct CompileRequest {

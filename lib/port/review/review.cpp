@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/text/excerpt.h"
+#include "port/buildfiles/vendors/both_vendors.h"
 #include "port/output/mirror/mirror_needs.h"
 #include "port/result.h"
 #include "port/review/raw_cuda.h"
@@ -81,13 +82,17 @@ void Review::addSource(const SourceFile& file, const FilePlan& plan, const Build
 }
 
 void Review::addBuildFiles(const BuildPlan& build) {
-  const auto add = [&](const fs::path& path, PortedText text) {
+  const auto add = [&](const fs::path& path, PortedText text,
+                       std::optional<builds::BuildSystem> doubledAs = {}) {
     Suppressions suppressions(*text.source);
     suppressions.dropEditsInRegions(text.edits);
+    if (doubledAs)
+      text.edits = forBothVendors(*doubledAs, path.lexically_relative(tree_.root), *text.source,
+                                  std::move(text.edits));
     addText(path, std::move(text), suppressions, {.isBuildFile = true});
   };
   for (const auto& [relative, file] : build.files)
-    add(tree_.root / relative, {&file.source, file.edits});
+    add(tree_.root / relative, {&file.source, file.edits}, file.doubledAs);
 
   // Those that do not change may hold suppressions all the same.
   std::set<fs::path> unchanged;

@@ -86,6 +86,7 @@ public:
       suppressions_.emplace_back(source.lexed.source(), source.lexed.comments());
     PlanOptions options = order_.options;
     options.screen = [&](Proposal& proposal) { return admits(proposal); };
+    options.isCompat = false;
     options.compiledAtRunTime.clear();
     for (FileId id = 0; id < kernels_.size(); ++id)
       options.compiledAtRunTime.insert(id);

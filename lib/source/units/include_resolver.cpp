@@ -79,7 +79,8 @@ IncludeResolver::IncludeResolver(const InputTree& tree, const MappingTable& tabl
   for (const TreeEntry& entry : tree.entries)
     // A port's own copy of HIP's headers for NVIDIA must not pass for HIP's.
     if (entry.type != fs::file_type::directory &&
-        !entry.relative.native().starts_with("hipwright-support/nvidia/"))
+        !entry.relative.native().starts_with("hipwright-support/nvidia/") &&
+        !entry.relative.native().starts_with("hipwright-support/compat/"))
       filesByName_[entry.relative.filename()].push_back(tree.root / entry.relative);
 }
 

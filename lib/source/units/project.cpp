@@ -93,6 +93,8 @@ private:
     const bool ported =
         inputs_.contains(path.native()) &&
         (options_.generatedFolder.empty() || !isWithin(path, options_.generatedFolder));
+    if (path == options_.blankHeader)
+      read = {std::make_unique<const LexedFile>(SourceText(""))};
     for (Finding& finding : read.findings) {
       finding.path = tree_.shown(path);
       if (ported)

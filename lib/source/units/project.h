@@ -62,6 +62,8 @@ struct ProjectOptions {
   CompileDatabase database;
   /// A folder of the tree that holds generated headers, which are not ported.
   fs::path generatedFolder;
+  /// A header there that is read as if it were empty.
+  fs::path blankHeader;
   /// If any are named, only the units that reach these files need be loaded. Links are resolved.
   std::vector<fs::path> focus;
   unsigned jobs = 1;

@@ -17,9 +17,12 @@ fs::path rocmRootForBuilds(const RocmKit& rocm, const fs::path& scratch) {
     return rocm.root;
 
   fs::remove_all(scratch);
-  for (const char* const part : {"amdgcn", "bin", "include", "share"})
+  for (const char* const part : {"amdgcn", "include", "share"})
     if (fs::exists(rocm.root / part))
       writeSymlink(scratch / part, rocm.root / part);
+  std::error_code absent;
+  for (const fs::path& program : fs::directory_iterator(rocm.root / "bin", absent))
+    writeSymlink(scratch / "bin" / program.filename(), program);
   // Build files name libraries by their paths too.
   for (const fs::path& library : fs::directory_iterator(rocm.libraries))
     if (const std::string name = library.filename();

@@ -97,8 +97,10 @@ std::optional<RocmKit> findRocm() {
 std::optional<fs::path> findClang() {
   if (fs::path linked = fs::path(HIPWRIGHT_LLVM_BIN) / "clang++"; isPresent(linked))
     return linked;
-  const auto path = findProgram("clang++-22");
-  return path && path->is_absolute() ? path : std::nullopt;
+  if (auto path = findProgram("clang++-22"); path && path->is_absolute())
+    return path;
+  const fs::path unpacked = cacheFolder() / "clang/bin/clang++-22";
+  return isPresent(unpacked) ? std::optional(unpacked) : std::nullopt;
 }
 
 int wavefrontSize(std::string_view architecture) {

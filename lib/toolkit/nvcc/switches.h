@@ -11,4 +11,7 @@ namespace hipwright::nvcc {
 /// last, after CUDA's if the project may test that. Any other word comes back alone.
 std::vector<std::string> hipDefinitions(std::string_view word);
 
+/// CUDA's, for those that are a name alone.
+std::vector<std::string_view> switchNames();
+
 } // namespace hipwright::nvcc

@@ -32,7 +32,8 @@ for word; do
   esac
   previous=$word
   case $word in
-  -c | -E | -S | -M | -MM | --version | --cuda-device-only) links= ;;
+  -c | -E | -S | -M | -MM | --cuda-device-only) links= ;;
+  --version) links= && echo "HIP version: {release}.0" ;;
   --genco) links= word=--cuda-device-only ;;
   esac
   case $kind in
@@ -61,6 +62,19 @@ done
 exec {compiler} -forward-unknown-to-host-compiler $language "$@" -lcuda
 )sh";
 
+/// A linker that takes CUDA's shared runtime for its static one, whose launches nothing can see.
+constexpr std::string_view sharedRuntimeLinker = R"sh(#!/bin/sh
+for word; do
+  shift
+  case $word in
+  -lcudart_static | libcudart_static.a | */libcudart_static.a | -l:libcudart_static.a)
+    set -- "$@" --push-state -Bdynamic {libraries}/libcudart.so --pop-state -rpath {libraries} ;;
+  *) set -- "$@" "$word" ;;
+  esac
+done
+exec {linker} "$@"
+)sh";
+
 std::string appended(const char* variable, const Command& flags) {
   const char* old = std::getenv(variable);
   return fmt::format("{}={} {}", variable, old ? old : "", llvm::join(flags, " "));
@@ -75,6 +89,15 @@ void writeStandIn(const fs::path& path, const std::string& text) {
   writeFile(path, text, fs::perms::owner_all);
 }
 
+std::string linkSharedRuntime(const CudaToolkit& cuda, const fs::path& bin) {
+  for (const char* name : {"ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"})
+    if (const auto linker = findProgram(name))
+      writeStandIn(bin / name,
+                   fmt::format(sharedRuntimeLinker, fmt::arg("linker", shellWord(linker->native())),
+                               fmt::arg("libraries", shellWord(cuda.libraries().native()))));
+  return "COMPILER_PATH=" + bin.string();
+}
+
 Environment forNvidia(const BuildOrder& order, const CudaToolkit& cuda, const Command& hipFlags,
                       const fs::path& bin) {
   const Target& target = order.target;
@@ -87,6 +110,8 @@ Environment forNvidia(const BuildOrder& order, const CudaToolkit& cuda, const Co
                      shellWords(joined({{cuda.nvcc, "-arch=" + target.architecture}, hipFlags})))));
   Environment environment = {"CUDACXX=" + cuda.nvcc.string(),
                              "CUDAARCHS=" + target.architecture.substr(3)};
+  if (target.mode == Mode::gpu)
+    environment.push_back(linkSharedRuntime(cuda, bin));
   addUnlessSet("CUDA_HOME", cuda.root, environment);
   addUnlessSet("CUDA_PATH", cuda.root, environment);
   Command flags = target.mode == Mode::cpu ? Command() : nvccFlagsFor(target, cuda);
@@ -105,11 +130,14 @@ Environment forAmd(const Target& target, const Kits& kits, const fs::path& bin) 
   const RocmKit& rocm = *kits.rocm;
   const Command compiler = amdCompilerFor(target, kits);
   writeStandIn(bin / "hipcc", fmt::format(amdStandIn, fmt::arg("compiler", shellWords(compiler)),
+                                          fmt::arg("release", rocm.version.text()),
                                           fmt::arg("link", shellWords(amdLinkFlags(rocm)))));
   // CMake names the architecture itself, and gives these to its trial link too.
   Command flags(compiler.begin() + 1, compiler.end());
   std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("--offload-arch"); });
   const fs::path root = rocmRootForBuilds(rocm, bin.parent_path() / "rocm");
+  if (root != rocm.root && !fs::exists(root / "bin/hipcc"))
+    writeSymlink(root / "bin/hipcc", bin / "hipcc");
   const char* const prefixes = std::getenv("CMAKE_PREFIX_PATH");
   Environment environment = {"ROCM_PATH=" + root.string(),
                              fmt::format("CMAKE_PREFIX_PATH={}:{}:{}", prefixes ? prefixes : "",

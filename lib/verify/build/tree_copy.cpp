@@ -1,6 +1,7 @@
 #include "verify/build/tree_copy.h"
 
 #include "core/error.h"
+#include "port/buildfiles/vendors/both_vendors.h"
 #include "toolkit/installed/compiler_call.h"
 #include "verify/project/outside_files.h"
 #include "verify/run/scratch_copy.h"
@@ -23,8 +24,10 @@ Copies filesOf(const Subject& subject, const Target& target) {
     return copies;
   if (usesOriginalsBuild(original.settings, target))
     for (const fs::path& file : filesToCopy(original))
-      if (isBuildFile(file))
-        copies[file.lexically_relative(original.folder)] = file;
+      if (const fs::path name = file.lexically_relative(original.folder);
+          isBuildFile(file) &&
+          !(copies.contains(name) && builds::servesBothVendors(readFile(copies.at(name)))))
+        copies[name] = file;
   // A port that the user made may lack the data.
   std::set<fs::path> data = namedFiles(original);
   data.merge(findOutsideFiles(original).data);

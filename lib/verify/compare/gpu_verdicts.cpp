@@ -28,7 +28,7 @@ std::optional<Reference> checkOriginalOnGpu(const Program& program,
   if (launchedNothing(program, first, check))
     return std::nullopt;
   append_range(check.warnings, refusedLaunches(first));
-  return Reference{first};
+  return Reference{.run = first, .others = {runs.begin() + 1, runs.end()}};
 }
 
 void compareGpuRuns(const Reference& reference, const Program& program,

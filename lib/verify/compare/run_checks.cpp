@@ -24,7 +24,7 @@ void quote(llvm::ArrayRef<llvm::StringRef> lines, Lines& details) {
     details.push_back("  | " + shortened(line, longestLogLine));
 }
 
-/// Device memory is not compared on a GPU, so these counts are all that shows a skipped kernel.
+/// Where device memory is not compared, these counts are all that shows a skipped kernel.
 void compareLaunchCounts(const Execution& expected, const Execution& actual, Check& check) {
   if (!expected.probe || !actual.probe)
     return;
@@ -37,6 +37,18 @@ void compareLaunchCounts(const Execution& expected, const Execution& actual, Che
     if (count.first != count.second && !gpu::isLibraryKernel(name))
       check.warnings.push_back(fmt::format("launches of {}: {} here, and {} in the original",
                                            shortened(name), count.second, count.first));
+}
+
+MemoryComparison compareMemoryOnGpus(const Reference& reference, const Execution& run,
+                                     const Tolerance& tolerance) {
+  if (reference.run.memory.report.launches.empty() || run.memory.report.launches.empty())
+    return {};
+  // There is no build with other roundings, so each array's own scale must say what they explain.
+  MemoryStandard standard = {
+      .trace = reference.run.memory, .tolerance = tolerance, .borrowsScale = true};
+  if (const Execution* again = findRun(reference.others, Variation::repeated))
+    standard.reordered = {&again->memory};
+  return compareMemory(standard, run.memory);
 }
 
 /// Both sides stop at the same limit, and one may be this many times slower than the other.
@@ -184,8 +196,8 @@ bool launchedNothing(const Program& program, const Execution& run, Check& check)
                    "'expect-kernels: false'"};
   if (program.settings.hasOwnBuild() && check.target.vendor == Vendor::nvidia &&
       !run.probe->attached)
-    check.details.emplace_back("nor are any seen if CUDA's runtime is linked statically: link "
-                               "libcudart.so, as nvcc's -cudart=shared does");
+    check.details.emplace_back(
+        "nor are any seen in a program that came ready built with CUDA's static runtime");
   return true;
 }
 
@@ -226,6 +238,8 @@ Check compareRun(const Reference& reference, const Program& program, const Execu
   if (settings.compareMemory && !reference.isRecording && !reference.run.probe && !run.probe)
     memory = compareMemory(reference.memoryStandard(tolerance, run.variation), run.memory,
                            eitherStopped);
+  else if (settings.compareMemory && reference.run.probe && run.probe && !eitherStopped)
+    memory = compareMemoryOnGpus(reference, run, tolerance);
   addMemoryCoverage(memory, check);
   if (eitherStopped)
     compareBeginnings(reference.run, run, settings.limits, memory, check);

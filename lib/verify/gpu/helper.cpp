@@ -10,17 +10,6 @@ std::span<const EmbeddedFile> gpuHelperFiles();
 namespace hipwright::gpu {
 namespace {
 
-fs::path findCCompiler(const fs::path& ofKit) {
-  for (const char* name : {"cc", "gcc", "clang"})
-    if (const auto path = findProgram(name))
-      return *path;
-  if (const auto clang = findClang())
-    return *clang;
-  if (ofKit.empty())
-    throw Error("there is no C compiler (cc, gcc or clang) on PATH");
-  return ofKit;
-}
-
 fs::path compile(const std::string& source, HelperForm form, const fs::path& kit, Version version,
                  Command flags, const fs::path& folder, const fs::path& compilerOfKit = {}) {
   if (kit != "/usr")
@@ -41,6 +30,17 @@ fs::path compile(const std::string& source, HelperForm form, const fs::path& kit
 }
 
 } // namespace
+
+fs::path findCCompiler(const fs::path& ofKit) {
+  for (const char* name : {"cc", "gcc", "clang"})
+    if (const auto path = findProgram(name))
+      return *path;
+  if (const auto clang = findClang())
+    return *clang;
+  if (ofKit.empty())
+    throw Error("there is no C compiler (cc, gcc or clang) on PATH");
+  return ofKit;
+}
 
 fs::path compileHelper(const std::string& source, HelperForm form, const CudaToolkit& cuda,
                        const fs::path& folder) {

@@ -15,4 +15,7 @@ fs::path compileHelper(const std::string& source, HelperForm form, const CudaToo
 fs::path compileHelper(const std::string& source, HelperForm form, const RocmKit& rocm,
                        const fs::path& folder);
 
+/// `ofKit`, which may be empty, is the last resort. Throws Error if there is none.
+fs::path findCCompiler(const fs::path& ofKit);
+
 } // namespace hipwright::gpu

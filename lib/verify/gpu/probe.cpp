@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <array>
 #include <cstdlib>
 #include <fstream>
 
@@ -35,9 +36,10 @@ fs::path compileProbe(const RocmKit& rocm, const fs::path& folder) {
 
 std::vector<std::string> probeEnvironment(const fs::path& probe, ProbeMode mode,
                                           const fs::path& log) {
+  constexpr std::array modes = {"count", "time", "memory"};
   std::vector<std::string> entries = {
       "HIPWRIGHT_PROBE_LOG=" + log.string(),
-      fmt::format("HIPWRIGHT_PROBE_MODE={}", mode == ProbeMode::time ? "time" : "count")};
+      fmt::format("HIPWRIGHT_PROBE_MODE={}", modes[static_cast<size_t>(mode)])};
   // The loader splits LD_PRELOAD at spaces, and LD_LIBRARY_PATH only at colons.
   const bool hasSpace = probe.string().find(' ') != std::string::npos;
   entries.push_back(prepended("LD_PRELOAD", hasSpace ? probe.filename() : probe));
@@ -66,6 +68,7 @@ ProbeLog readProbeLog(const fs::path& log) {
       result.fault = words.back().str();
     } else if (words[0] == "first" && words.size() == 2) {
       ++kernel().launches;
+      result.symbols.insert(words.back().str());
     } else if (words[0] == "failed" && words.size() == 3) {
       kernel().failure = static_cast<int>(numberIn(words[1]));
     } else if (words[0] == "total" && words.size() == 5 && numberIn(words[1]) > 0) {

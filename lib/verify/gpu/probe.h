@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 
 namespace hipwright::gpu {
 
@@ -15,7 +16,8 @@ fs::path compileProbe(const RocmKit& rocm, const fs::path& folder);
 
 enum class ProbeMode {
   count,
-  time, ///< Records an event before and after each launch, which slows the program a little.
+  time,   ///< Records an event before and after each launch, which slows the program a little.
+  memory, ///< Waits for each launch, and copies what it leaves, as gpu_snapshots.h describes.
 };
 
 /// NAME=VALUE entries to add to the program's environment.
@@ -34,6 +36,7 @@ struct ProbeLog {
   /// runtime.
   bool attached = false;
   std::map<std::string, KernelUse> kernels; ///< By kernelName().
+  std::set<std::string> symbols;            ///< Of those that were launched.
   std::string fault; ///< The error that a kernel left behind: "cudaErrorIllegalAddress".
 
   uint64_t launches() const;

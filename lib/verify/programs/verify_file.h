@@ -4,7 +4,7 @@
 
 #include "verify/compare/memory/element_type.h"
 #include "verify/compare/text/text_comparison.h"
-#include "verify/run/supervisor.h"
+#include "verify/run/jobs/supervisor.h"
 
 namespace hipwright::verify {
 

@@ -1,6 +1,7 @@
 // How records and jobs store a program and a target.
 #pragma once
 
+#include "core/finding.h"
 #include "verify/programs/program.h"
 #include "verify/records/json_fields.h"
 #include "verify/targets/target.h"
@@ -85,6 +86,25 @@ struct Fields<Settings> {
     field("ignore", settings.text.ignore);
     field("unordered", settings.text.unordered);
     field("compareMemory", settings.compareMemory);
+  }
+};
+
+template <>
+struct Names<Severity> {
+  static constexpr std::array list = {"note", "warning", "error"};
+};
+
+template <>
+struct Fields<Finding> {
+  static void visit(auto& finding, auto field) {
+    field("rule", finding.rule);
+    field("severity", finding.severity);
+    field("path", finding.path);
+    field("line", finding.line);
+    field("column", finding.column);
+    field("message", finding.message);
+    field("advice", finding.advice);
+    field("source", finding.sourceLine);
   }
 };
 

@@ -31,25 +31,6 @@ struct Heading {
 namespace stored {
 
 template <>
-struct Names<Severity> {
-  static constexpr std::array list = {"note", "warning", "error"};
-};
-
-template <>
-struct Fields<Finding> {
-  static void visit(auto& finding, auto field) {
-    field("rule", finding.rule);
-    field("severity", finding.severity);
-    field("path", finding.path);
-    field("line", finding.line);
-    field("column", finding.column);
-    field("message", finding.message);
-    field("advice", finding.advice);
-    field("source", finding.sourceLine);
-  }
-};
-
-template <>
 struct Fields<StoredProgram> {
   static void visit(auto& program, auto field) {
     Fields<Program>::visit(program.recorded.program, field);

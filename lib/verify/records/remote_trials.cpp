@@ -1,11 +1,11 @@
 #include "verify/records/remote_trials.h"
 
+#include "core/error.h"
 #include "core/system/interruption.h"
 #include "verify/compare/run_comparison.h"
-#include "verify/records/program_fields.h"
+#include "verify/records/job_files.h"
 #include "verify/records/trial_line.h"
 #include "verify/remote/job.h"
-#include "verify/run/scratch_copy.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -15,121 +15,6 @@
 
 namespace hipwright::verify {
 namespace {
-
-constexpr const char* descriptionName = "job.json";
-
-/// Both ends are the same hipwright, so it needs no version. Folders are relative to the job's.
-struct Description {
-  Method method;
-  std::vector<stored::StoredTarget> targets;
-  std::vector<Subject> subjects;
-};
-
-} // namespace
-
-namespace stored {
-
-template <>
-struct Names<Runs> {
-  static constexpr std::array list = {"compared", "one", "one-reversed"};
-};
-
-template <>
-struct Names<HipHeaders> {
-  static constexpr std::array list = {"automatic", "real", "generated"};
-};
-
-template <>
-struct Fields<Subject> {
-  static void visit(auto& subject, auto field) {
-    field("program", subject.program);
-    field("folder", subject.program.folder);
-    field("projectFlags", subject.program.projectFlags);
-    field("projectHipFlags", subject.program.projectHipFlags);
-    field("project", subject.program.project);
-    field("ownPrograms", subject.program.ownPrograms);
-    field("programs", subject.program.settings.programs);
-    field("listsSources", subject.program.settings.listsSources);
-    field("portFolder", subject.portFolder);
-    field("portSources", subject.portSources);
-    field("generatedHeaders", subject.generatedHeaders);
-    field("whyNoPort", subject.whyNoPort);
-  }
-};
-
-template <>
-struct Fields<Description> {
-  static void visit(auto& job, auto field) {
-    field("runs", job.method.runs);
-    field("warmUps", job.method.warmUps);
-    field("repeats", job.method.repeats);
-    field("headers", job.method.headers);
-    field("resources", job.method.resources);
-    field("resourcesOfProjects", job.method.resourcesOfProjects);
-    field("jobs", job.method.jobs);
-    field("targets", job.targets);
-    field("subjects", job.subjects);
-  }
-};
-
-} // namespace stored
-
-namespace {
-
-using AddFile = std::function<void(const fs::path& name, const fs::path& file)>;
-
-/// Adds `files` below `place`, as they lie to one another. Returns where `folder` then is.
-fs::path addTree(const fs::path& folder, const std::set<fs::path>& files, const fs::path& place,
-                 const AddFile& add) {
-  const fs::path base = commonFolder(folder, files).parent_path();
-  for (const fs::path& file : files)
-    add(place / file.lexically_relative(base), file);
-  return place / folder.lexically_relative(base);
-}
-
-Subject addSubject(const Subject& subject, const fs::path& place, const AddFile& add) {
-  Subject sent = subject;
-  std::set<fs::path> files = filesToCopy(subject.program);
-  files.merge(subject.program.scan().files);
-  sent.program.folder = addTree(subject.program.folder, files, place / "original", add);
-  if (subject.portFolder.empty())
-    return sent;
-
-  files = subject.codeFor({}).files;
-  if (subject.program.settings.hasOwnBuild())
-    files.merge(filesToCopy(subject.portAsProgram()));
-  sent.portFolder = addTree(subject.portFolder, files, place / "port", add);
-  if (!subject.generatedHeaders.empty()) {
-    sent.generatedHeaders = place / "headers";
-    for (const fs::path& header : listFiles(subject.generatedHeaders))
-      add(sent.generatedHeaders / header, subject.generatedHeaders / header);
-  }
-  return sent;
-}
-
-void addJob(const TrialOrder& order, const AddFile& add) {
-  Description job = {order.method};
-  for (Target target : order.targets) {
-    target.location.reset();
-    job.targets.push_back(stored::StoredTarget::of(target));
-  }
-  for (const Subject& subject : order.subjects) {
-    const std::string& project = subject.program.project;
-    if (project.empty() || job.subjects.empty() || job.subjects.back().program.project != project) {
-      job.subjects.push_back(addSubject(subject, std::to_string(job.subjects.size()), add));
-      continue;
-    }
-    // A project's files are sent once.
-    Subject sent = job.subjects.back();
-    const fs::path folder = sent.program.folder;
-    sent.program = subject.program;
-    sent.program.folder = folder;
-    job.subjects.push_back(std::move(sent));
-  }
-  const TemporaryFolder folder;
-  writeFile(folder / descriptionName, stored::toLine(stored::encode(job)));
-  add(descriptionName, folder / descriptionName);
-}
 
 unsigned gpusFor(const std::vector<Target>& targets) {
   unsigned count = 0;
@@ -160,10 +45,15 @@ void waitOutCancellation(const Trial& trial) {
 void tryElsewhere(const TrialOrder& order, const remote::Options& options, const TrialSink& sink,
                   const std::function<bool()>& mustStop) {
   const remote::Location& location = *order.targets.front().location;
+  JobDescription description = {order.method,
+                                {order.targets.begin(), order.targets.end()},
+                                {order.subjects.begin(), order.subjects.end()}};
+  for (Target& target : description.targets)
+    target.location.reset();
   const remote::Job job = {location,
                            options.at(location),
                            gpusFor(order.targets),
-                           [&](const AddFile& add) { addJob(order, add); },
+                           [&](const AddFile& add) { addJobFiles(description, add); },
                            {"verify", "--job"}};
   std::set<std::pair<size_t, size_t>> received;
   const fs::path inbox = order.scratch / (".from-" + folderNameOf(order.targets.front()));
@@ -205,12 +95,7 @@ void tryElsewhere(const TrialOrder& order, const remote::Options& options, const
 }
 
 void serveJob(const fs::path& folder) {
-  Description job;
-  stored::decode(stored::parseLine(readFile(folder / descriptionName)), job, "the job");
-  for (Subject& subject : job.subjects)
-    for (fs::path* path : {&subject.program.folder, &subject.portFolder, &subject.generatedHeaders})
-      if (!path->empty())
-        *path = fs::canonical(folder) / *path;
+  const JobDescription job = readJobFiles(folder);
 
   std::signal(SIGHUP, SIG_DFL); // Even under nohup, this job is of no use once its sender is gone.
   const InterruptionGuard guard;
@@ -228,8 +113,7 @@ void serveJob(const fs::path& folder) {
   TrialOrder order = {job.subjects, {}, job.method, fs::canonical(scratch.path())};
   std::vector<size_t> places;
   Kits kits = Kits::find();
-  for (const auto& [place, sent] : llvm::enumerate(job.targets)) {
-    const Target target = sent.target();
+  for (const auto& [place, target] : llvm::enumerate(job.targets)) {
     kits.findFor({target}, job.method.headers);
     if (const auto missing = kits.missingFor(target, job.method.headers)) {
       for (size_t subject = 0; subject < job.subjects.size(); ++subject)

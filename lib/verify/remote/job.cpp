@@ -55,19 +55,6 @@ std::string forShell(StringRef word) {
   return "'" + llvm::join(llvm::split(word, '\''), R"('\'')") + "'";
 }
 
-/// Those that this process has loaded, the loader included. A static hipwright has none.
-std::vector<fs::path> ownLibraries() {
-  std::vector<fs::path> libraries;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, size_t, void* found) {
-        if (StringRef(library->dlpi_name).contains('/'))
-          static_cast<std::vector<fs::path>*>(found)->emplace_back(library->dlpi_name);
-        return 0;
-      },
-      &libraries);
-  return libraries;
-}
-
 std::string scriptFor(const Job& job) {
   std::string loader;
   llvm::BLAKE3 key;
@@ -156,6 +143,18 @@ Outcome explain(const Job& job, bool started, int status, StringRef complaints) 
 }
 
 } // namespace
+
+std::vector<fs::path> ownLibraries() {
+  std::vector<fs::path> libraries;
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, size_t, void* found) {
+        if (StringRef(library->dlpi_name).contains('/'))
+          static_cast<std::vector<fs::path>*>(found)->emplace_back(library->dlpi_name);
+        return 0;
+      },
+      &libraries);
+  return libraries;
+}
 
 Outcome runJob(const Job& job, const std::function<void(std::string_view)>& onLine,
                const std::function<bool()>& mustStop) {

@@ -34,6 +34,9 @@ struct Outcome {
   std::vector<std::string> reasons; ///< What happened, then the last words of ssh or srun.
 };
 
+/// Those that this process has loaded, the loader included. A static hipwright has none.
+std::vector<fs::path> ownLibraries();
+
 /// Calls `onLine` with each line that hipwright prints there. Safe to call concurrently.
 Outcome runJob(const Job& job, const std::function<void(std::string_view)>& onLine,
                const std::function<bool()>& mustStop);

@@ -142,7 +142,7 @@ Execution executeOnCpu(const Runnable& runnable, std::vector<std::string> enviro
 
 Execution executeOnGpu(const Runnable& runnable, const Kits& kits, gpu::ProbeMode mode,
                        const fs::path& scratch) {
-  const fs::path log = scratch / "launches";
+  const fs::path log = probeLogIn(scratch);
   // `scratch` has the program's name in it, and LD_PRELOAD cannot hold every name.
   const TemporaryFolder probeFolder;
   Execution execution =

@@ -50,6 +50,10 @@ struct Runnable {
 Execution executeOnCpu(const Runnable& runnable, std::vector<std::string> environment,
                        const fs::path& scratch);
 
+inline fs::path probeLogIn(const fs::path& scratch) {
+  return scratch / "launches";
+}
+
 Execution executeOnGpu(const Runnable& runnable, const Kits& kits, gpu::ProbeMode mode,
                        const fs::path& scratch);
 

@@ -1,6 +1,7 @@
 #include "verify/run/gpu_runs.h"
 
 #include "toolkit/names/kernel_name.h"
+#include "verify/gpu/gpu_snapshots.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -66,9 +67,7 @@ public:
       timesKernels_ = false;
       trial_.timings.kernels.clear();
       trial_.build.notes.push_back("kernels have no timings: with events around its launches, it " +
-                                   (run.probe->fault.empty()
-                                        ? describeEnding(run.process, program_.settings.limits)
-                                        : "ended with " + run.probe->fault));
+                                   endingOf(run));
       return;
     }
     for (const auto& [name, use] : grouped(*run.probe)) {
@@ -82,8 +81,44 @@ public:
     fs::remove_all(lastFolder());
   }
 
+  /// These runs are of their own, since waiting for each launch could hide a fault or cause one.
+  void runToCopyMemory() {
+    if (!isSound_ || !program_.settings.compareMemory)
+      return;
+    const std::optional<MemoryTrace> trace = takeSnapshots();
+    if (!trace || trace->report.launches.empty())
+      return;
+    for (Execution& run : trial_.runs)
+      run.memory = *trace;
+    // A second one shows what the original leaves to the order of threads.
+    if (const auto other = pending_.target.isOfOriginal() ? takeSnapshots() : std::nullopt) {
+      Execution again = trial_.runs.front();
+      again.memory = *other;
+      again.variation = Variation::repeated;
+      trial_.runs.push_back(std::move(again));
+    }
+  }
+
 private:
-  fs::path lastFolder() const { return pending_.folder / fmt::format("run-{}", started_); }
+  fs::path folderOf(unsigned run) const { return pending_.folder / fmt::format("run-{}", run); }
+  fs::path lastFolder() const { return folderOf(started_); }
+
+  std::optional<MemoryTrace> takeSnapshots() {
+    const fs::path log = probeLogIn(folderOf(started_ + 1));
+    if (!gpu::askForSnapshots(*trial_.runs.front().probe, log))
+      return std::nullopt;
+    const Execution run = execute(gpu::ProbeMode::memory);
+    if (isSound(run))
+      return gpu::readSnapshots(log, *run.probe);
+    trial_.build.notes.push_back(
+        "device memory was not compared: with a wait after each launch, it " + endingOf(run));
+    return std::nullopt;
+  }
+
+  std::string endingOf(const Execution& run) const {
+    return run.probe->fault.empty() ? describeEnding(run.process, program_.settings.limits)
+                                    : "ended with " + run.probe->fault;
+  }
 
   Execution execute(gpu::ProbeMode mode) {
     ++started_;
@@ -124,6 +159,9 @@ void runOnGpus(const Program& program, const std::vector<PendingGpuTrial>& pendi
     for (RunSeries& series : all)
       series.runToTimeKernels();
   }
+  if (method.runs == Runs::compared)
+    for (RunSeries& series : all)
+      series.runToCopyMemory();
 }
 
 } // namespace hipwright::verify

@@ -27,11 +27,12 @@ std::string portedFlags(const std::string& flags) {
   return text.substr(4, text.find("\na:") - 4);
 }
 
-/// What real Make would run.
+/// What real Make would run for AMD.
 std::string commands(const test::Files& files, const Command& arguments = {}) {
   const TemporaryFolder folder;
   test::writeFiles(folder.path(), portFiles(files).files);
-  Command command = {"env", "-u", "ROCM_PATH", "make", "-sn", "-C", folder.path()};
+  Command command = {"env",  "-u",  "ROCM_PATH", "HIP_PLATFORM=amd",
+                     "make", "-sn", "-C",        folder.path()};
   command.insert(command.end(), arguments.begin(), arguments.end());
   const ProcessResult result = runProcess(command);
   CHECK(result.err.empty());

@@ -5,13 +5,10 @@
 using namespace hipwright;
 using test::portText;
 
-TEST_CASE("Meson, Bazel and Autoconf are reported where they use CUDA") {
-  CHECK(
-      portText("project('p', 'cpp', 'cuda')\nexecutable('a', 'a.c')\n", "meson.build").outline() ==
-      "1:error:unported-build");
+TEST_CASE("Bazel, and what Meson cannot do for AMD, are reported where they use CUDA") {
+  CHECK(portText("project('p', 'cpp', 'cuda')\nnvcc = meson.get_compiler('cuda')\n", "meson.build")
+            .outline() == "2:error:unported-build");
   CHECK(portText("cc_library(name = 'cuda_free')\ncuda_library(name = 'k')\n", "BUILD").outline() ==
-        "2:error:unported-build");
-  CHECK(portText("dnl nvcc\nAC_PATH_PROG([NVCC], [nvcc])\n", "configure.ac").outline() ==
         "2:error:unported-build");
   CHECK(portText("project('p', 'cpp')\n", "meson.build").findings.empty());
 }

@@ -39,8 +39,8 @@ void checkVerdicts(const fs::path& original, const fs::path& port,
   CHECK(verdicts == wanted);
 }
 
-void checkCase(const fs::path& original) {
-  const Ported ported = portFiles(readFiles(original));
+void checkCase(const fs::path& original, bool isCompat = false) {
+  const Ported ported = portFiles(readFiles(original), {.rewrite = {.isCompat = isCompat}});
   INFO(ported.outline());
   if (fs::exists(original / "finding.txt")) {
     const std::string finding = llvm::StringRef(readFile(original / "finding.txt")).trim().str();
@@ -60,6 +60,9 @@ void checkCase(const fs::path& original) {
       wanted[target] = target.starts_with("build:") ? "built-not-run" : "match";
     checkVerdicts(original, port.path(), wanted);
   };
+  // The styles share their edits, so one target shows whether the header does its part.
+  if (isCompat)
+    return check({"cpu:gfx90a"});
   // Each release, each width and each code generator has its turn.
   check({"cpu:gfx90a", "build:gfx1100"});
   const ScopedVariable rocm7("ROCM_PATH", requireRocm7().root);
@@ -79,6 +82,9 @@ TEMPLATE_TEST_CASE_SIG("every case has its outcome", "", ((size_t part), part), 
       continue;
     DYNAMIC_SECTION(name) {
       checkCase(sourcePath("test/cases") / name);
+    }
+    DYNAMIC_SECTION(name << " in the compat style") {
+      checkCase(sourcePath("test/cases") / name, true);
     }
   }
 }

@@ -1,3 +1,4 @@
+#include "support/mock_gpus.h"
 #include "support/shell.h"
 
 #include <unistd.h>
@@ -25,6 +26,34 @@ void checkWorks(const Shell& shell, const std::string& prefix) {
             "match");
 }
 
+void checkWheelAndCondaPackage(const Shell& shell) {
+  shell.expect(0, R"sh("$SOURCE/tool/packaging/wheel" packages/hipwright-*.tar.gz packages
+    PATH=/usr/bin:$PATH python3 -m venv venv; venv/bin/pip install --no-index packages/*.whl)sh");
+  checkWorks(shell, "venv");
+  requireProgram("micromamba");
+  shell.expect(0, "HIPWRIGHT_TARBALL=$(echo $PWD/packages/hipwright-*.tar.gz) '" +
+                      requireProgram("rattler-build").string() + R"sh(' build --quiet \
+      --recipe "$SOURCE/tool/packaging/conda" --output-dir conda --package-format conda:1 -c conda-forge
+    MAMBA_ROOT_PREFIX=$PWD/mamba HOME=$PWD micromamba create -qy -p "$PWD/environment" \
+      --override-channels -c "file://$PWD/conda" hipwright)sh");
+  checkWorks(shell, "environment");
+}
+
+/// The mocks run one kernel, so one program stands for all, beside one that must fall short.
+void checkHardwareBundle(const Shell& shell) {
+  const MockGpus mocks;
+  shell.expect(0, R"sh("$SOURCE/test/verify/hardware/pack" packages/hipwright-*.tar.gz hardware.tar
+    tar -xf hardware.tar)sh");
+  const std::string run = "env -i PATH=/usr/bin:/bin HOME=$PWD/home CUDA_PATH='" +
+                          requireCuda().nvcc.parent_path().parent_path().string() + "' '" +
+                          mocks.variable() + "' hipwright-hardware/run results.tar.gz ";
+  checkSays(shell.expect(0, run + "fills"), "cases: status 0");
+  checkSays(
+      shell.expect(0, "tar -xzf results.tar.gz; hipwright verify --compare results/cases.record"),
+      "1 program: 1 match");
+  checkSays(shell.expect(1, run + "integers"), "integers: status");
+}
+
 } // namespace
 
 TEST_CASE("an installed tree works after it is moved") {
@@ -44,6 +73,9 @@ TEST_CASE("the packages work, and the tarball needs nothing else on the machine"
     test -z "$(dpkg-deb -f packages/hipwright_*.deb Depends)"
     diff -r root/opt/h deb/usr)sh");
   checkWorks(shell, "deb/usr");
+  checkWorks(shell, "root/opt/h");
+  checkWheelAndCondaPackage(shell);
+  checkHardwareBundle(shell);
   // An error is an exception, and the static link changes how those find their tables.
   checkSays(shell.expect(2, "deb/usr/bin/hipwright check . --rocm 1.0"), "give 6.4");
 

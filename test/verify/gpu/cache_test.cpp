@@ -1,6 +1,6 @@
 // Where the code that hipwright compiles for itself is kept.
-#include "mock_gpus.h"
 #include "support/environment.h"
+#include "support/mock_gpus.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>

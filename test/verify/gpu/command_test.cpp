@@ -1,5 +1,5 @@
 // hipwright itself on GPU targets. The compilers are real, and the drivers and runtimes are mocks.
-#include "mock_gpus.h"
+#include "support/mock_gpus.h"
 #include "verify/report_reader.h"
 
 #include <catch2/catch_approx.hpp>

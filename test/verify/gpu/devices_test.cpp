@@ -1,5 +1,5 @@
 // Detection, against the vendors' real libraries where they have no device, and against mocks.
-#include "mock_gpus.h"
+#include "support/mock_gpus.h"
 #include "verify/gpu/devices.h"
 #include "verify/report_reader.h"
 

@@ -1,5 +1,5 @@
 // Programs that the real compilers built, with the probe between them and a mock runtime.
-#include "mock_gpus.h"
+#include "support/mock_gpus.h"
 #include "verify/build/build_flags.h"
 #include "verify/build/builder.h"
 #include "verify/gpu/probe.h"

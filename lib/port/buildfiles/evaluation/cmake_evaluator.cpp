@@ -106,10 +106,9 @@ private:
 
   bool runFile(const std::string& path) {
     // A port's own module is of no use here.
-    const std::string* text =
-        fs::path(path).parent_path().filename() == supportFolderName && path.ends_with("/hip.cmake")
-            ? nullptr
-            : state_.files.read(path);
+    const std::string* text = fs::path(path).parent_path().filename() == supportFolderName
+                                  ? nullptr
+                                  : state_.files.read(path);
     if (!text)
       return false;
     const auto [known, isNew] = scripts_.try_emplace(path);

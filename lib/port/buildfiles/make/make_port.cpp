@@ -1,6 +1,7 @@
 #include "port/buildfiles/make/make_port.h"
 
 #include "port/buildfiles/flag_translation.h"
+#include "port/buildfiles/vendors/both_vendors.h"
 
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
@@ -54,50 +55,64 @@ std::vector<Definition> definitions(const std::string& architectureVariable) {
   };
 }
 
-/// After the comment that opens the file if a blank line ends it, and after `.POSIX:`.
-unsigned preambleOffset(const Makefile& makefile) {
-  const SourceText& source = makefile.file->source;
-  const MakeStatement& first = makefile.statements.front();
-  if (first.name.text == ".POSIX")
-    return source.nextLineStart(first.whole.end());
-  unsigned offset = source.start();
-  for (unsigned line = offset; line < first.whole.begin; line = source.nextLineStart(line))
-    if (line < source.lineStart(first.whole.begin) &&
-        (isBlank(source.slice(line, source.lineEnd(line))) || source.slice(line, line + 2) == "#!"))
-      offset = source.nextLineStart(line);
-  return offset;
+/// Whether this file makes nvcc the value of one of Make's own variables.
+bool setsToNvcc(const Makefile& makefile, const MakeScope& scope, std::string_view variable) {
+  const auto setsIt = [&](const MakeStatement& statement) {
+    return statement.kind == MakeStatement::Kind::assignment && statement.name.text == variable;
+  };
+  return llvm::any_of(makefile.statements, setsIt) &&
+         llvm::any_of(scope.values.words(fmt::format("$({})", variable)), nvcc::isNvcc);
 }
 
-/// Whether this file makes nvcc the compiler of Make's built-in rule for C++, and nothing replaces
-/// that rule.
-bool compilesCxxByBuiltInRule(const Makefile& makefile, const MakeScope& scope) {
-  const auto setsCompiler = [](const MakeStatement& statement) {
-    return statement.kind == MakeStatement::Kind::assignment && statement.name.text == "CXX";
+/// For those that use nvcc, and that no rule of the project replaces.
+std::string builtInRules(const Makefile& makefile, const MakeScope& scope) {
+  const auto hasCommand = [&](auto&& isIt) { return llvm::any_of(scope.commands, isIt); };
+  const auto compiles = [&](std::string_view sources) {
+    return hasCommand([&](const CompilerCommand& command) { return command.has(sources); });
   };
-  const auto compilesCxx = [](const CompilerCommand& command) { return command.has("*.cpp *.cc"); };
-  const std::vector<std::string> compilers = scope.values.words("$(CXX)");
-  return llvm::any_of(makefile.statements, setsCompiler) && llvm::any_of(compilers, nvcc::isNvcc) &&
-         llvm::none_of(scope.commands, compilesCxx);
+  std::string lines;
+  if (setsToNvcc(makefile, scope, "CXX") && !compiles("*.cpp *.cc"))
+    lines += "COMPILE.cc = $(CXX) -x c++ $(HIP_INCLUDE_FLAGS) $(CXXFLAGS) $(CPPFLAGS) "
+             "$(TARGET_ARCH) -c\n";
+  if (setsToNvcc(makefile, scope, "CC") && !compiles("*.c"))
+    lines += "COMPILE.c = $(CC) -x c $(HIP_INCLUDE_FLAGS) $(HIP_C_FLAGS) $(CFLAGS) $(CPPFLAGS) "
+             "$(TARGET_ARCH) -std=gnu17 -c\n";
+  const bool isRelocatable = hasCommand(
+      [](const CompilerCommand& command) { return command.has("-dc --device-c -rdc*"); });
+  if (setsToNvcc(makefile, scope, "CC") && isRelocatable &&
+      !hasCommand(std::mem_fn(&CompilerCommand::links)))
+    lines += "LINK.o = $(CC) -fgpu-rdc $(HIP_ARCH_FLAGS) $(LDFLAGS) $(TARGET_ARCH)\n";
+  return lines.empty()
+             ? ""
+             : "# For Make's built-in rules, whose inputs hipcc would take for HIP.\n" + lines;
 }
 
 void addDefinitions(const Makefile& makefile, const MakeScope& scope,
                     const std::string& architectureVariable) {
   BuildFile& file = *makefile.file;
   const std::string used = file.takeAddedText();
-  std::string preamble;
-  if (compilesCxxByBuiltInRule(makefile, scope))
-    preamble = "# For Make's built-in rule. hipcc would take C++ for HIP.\n"
-               "COMPILE.cc = $(CXX) -x c++ $(HIP_INCLUDE_FLAGS) $(CXXFLAGS) $(CPPFLAGS) "
-               "$(TARGET_ARCH) -c\n";
+  std::string preamble = builtInRules(makefile, scope);
   const std::vector<Definition> all = definitions(architectureVariable);
   for (const Definition& definition : llvm::reverse(all))
     if (contains(used + preamble, definition.use))
       preamble.insert(0, definition.lines);
   if (!preamble.empty())
-    file.insertLines(preambleOffset(makefile), "# HIP, added by hipwright.\n" + preamble + "\n");
+    file.insertLines(makePreambleOffset(file.source),
+                     "# HIP, added by hipwright.\n" + preamble + "\n");
 }
 
 } // namespace
+
+bool leavesCompilerToUser(const Makefile& makefile) {
+  const MakeScope scope(makefile);
+  const auto compilesCuda = [](const CompilerCommand& command) { return command.has("*.cu"); };
+  return llvm::none_of(scope.commands, std::mem_fn(&CompilerCommand::mayBeNvcc)) &&
+         !contains(llvm::StringRef(makefile.file->source.text()).lower(), "hip") &&
+         llvm::any_of(scope.commands, [&](const CompilerCommand& command) {
+           return command.makefile == &makefile && compilesCuda(command) &&
+                  command.words.front().text.starts_with('$');
+         });
+}
 
 void portMakefile(const Makefile& makefile) {
   const MakeScope scope(makefile);

@@ -18,6 +18,9 @@ constexpr std::string_view cFlags = "$(HIP_C_FLAGS)";
 
 void portMakefile(const Makefile& makefile);
 
+/// Whether it compiles CUDA with a variable that only the command line makes nvcc.
+bool leavesCompilerToUser(const Makefile& makefile);
+
 /// Adds to each compiler command what nvcc did unasked, and what hipcc must be told.
 void portMakeCommands(const Makefile& makefile, const MakeScope& scope);
 

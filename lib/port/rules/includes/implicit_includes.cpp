@@ -1,5 +1,6 @@
 #include "port/rules/includes/implicit_includes.h"
 
+#include "port/compat/compat_edits.h"
 #include "port/rules/analysis/spelling.h"
 #include "port/support/support_headers.h"
 #include "toolkit/names/hip_names.h"
@@ -149,6 +150,10 @@ private:
                      std::set<FileId>& visited) const {
     if (!target.files.empty()) {
       const FileView& header = tree_.files[*target.files.begin()];
+      if (isWithin(header.file.path, support_.folder / compat::folderName)) {
+        const Mapping* row = tree_.table.find(header.file.path.filename().native());
+        return row && row->hip == hipRuntimeHeader;
+      }
       return header.file.ported && runtimeAtTop(header, visited);
     }
     return (target.toolkitHeader ? target.toolkitHeader->hip : include.name) == hipRuntimeHeader;

@@ -5,6 +5,13 @@
 
 namespace hipwright {
 
+/// hipRAND's headers name this type, and declare it only for C++.
+inline constexpr std::string_view halfForC =
+    "#if !defined(__cplusplus) && !defined(HIPWRIGHT_HALF_FOR_C)\n"
+    "#define HIPWRIGHT_HALF_FOR_C\n"
+    "typedef struct { unsigned short bits; } __half;\n"
+    "#endif\n";
+
 inline constexpr std::string_view hipRuntimeHeader = "hip/hip_runtime.h";
 inline constexpr std::string_view unlessHiprtc = "#ifndef __HIPCC_RTC__\n";
 

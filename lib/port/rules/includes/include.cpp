@@ -19,14 +19,12 @@ constexpr std::string_view platformDefinition =
     "#define __HIP_PLATFORM_AMD__ 1\n"
     "#endif\n";
 
-/// hipRAND's headers name this type, and declare it only for C++.
-constexpr std::string_view halfForC =
-    "#if !defined(__cplusplus) && !defined(HIPWRIGHT_HALF_FOR_C)\n"
-    "#define HIPWRIGHT_HALF_FOR_C\n"
-    "typedef struct { unsigned short bits; } __half;\n"
-    "#endif\n";
-
 constexpr std::string_view thrustsCudaFolder = "thrust/system/cuda/";
+
+/// The support header that lets GCC do without an equivalent that only Clang can read.
+std::string_view headerForGcc(const Mapping& row, const FileView& view) {
+  return view.inHostUnit && row.hip == "hip/hip_bf16.h" ? "host_bfloat16.h" : "";
+}
 
 class IncludePorter {
 public:
@@ -93,8 +91,9 @@ private:
   void checkProjectHeader(const Include& include, const FileView& header) {
     const auto needsPort = [](const CudaName& name) { return name.row->hip != name.row->cuda; };
     const auto& targets = tree_.project.includes[header.file.id];
-    if (header.file.ported || (!std::ranges::any_of(header.names, needsPort) &&
-                               !std::ranges::any_of(targets, &IncludeTarget::toolkitHeader)))
+    if (header.file.ported || isWithin(header.file.path, support_.folder) ||
+        (!std::ranges::any_of(header.names, needsPort) &&
+         !std::ranges::any_of(targets, &IncludeTarget::toolkitHeader)))
       return;
     proposals_.push_back(
         report("outside-header", locate(include), Severity::warning,
@@ -121,6 +120,7 @@ private:
     } else {
       proposal.fix = {
           replacement(include.nameBytes.begin, include.nameBytes.end, std::string(row.hip))};
+      proposal.support = headerForGcc(row, view_);
       const std::string before = preamble(token, row);
       const std::string after = companions(token, row);
       included_.emplace_back(row.hip, token);
@@ -239,9 +239,12 @@ void portIncludes(const TreeView& tree, SupportNeeds support, Proposals& proposa
     for (size_t index = 0; index < includes.size(); ++index) {
       const Mapping* row = tree.project.includes[view.file.id][index].toolkitHeader;
       const size_t token = view.lexed.directives()[includes[index].directive].tokens.begin;
-      if (const Supplied* supplied = row ? findSupplied(*row) : nullptr;
-          supplied && view.file.ported && view.audienceAt(token) != Audience::oneVendor)
-        support.byFile[view.file.id].emplace(supplied->header);
+      if (!row || !view.file.ported || view.audienceAt(token) == Audience::oneVendor)
+        continue;
+      const Supplied* supplied = findSupplied(*row);
+      if (const std::string_view header = supplied ? supplied->header : headerForGcc(*row, view);
+          !header.empty())
+        support.byFile[view.file.id].emplace(header);
     }
   }
   completeThrustIncludes(tree, proposals);

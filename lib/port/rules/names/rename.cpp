@@ -111,6 +111,20 @@ bool hasOwnRule(const Mapping& row) {
   return row.cuda == "cudaGetLastError" || row.cuda == "cudaPeekAtLastError";
 }
 
+/// What NVRTC wrote is a code object once it is hipRTC that writes it.
+bool loadsCompiledString(const FileView& view, const CudaName& name) {
+  const auto image = [&](const CudaName& call) -> std::string_view {
+    return call.call && call.call->arguments.size() > 1
+               ? view.lexed.spelling(call.call->arguments[1])
+               : "";
+  };
+  return name.row->cuda == "cuModuleLoadData" &&
+         llvm::any_of(view.names, [&](const CudaName& other) {
+           return llvm::is_contained({"nvrtcGetPTX", "nvrtcGetCUBIN"}, other.row->cuda) &&
+                  !image(other).empty() && image(other) == image(name);
+         });
+}
+
 void warnOfDifference(const CudaName& name, bool fits, Proposal& proposal) {
   const Mapping& row = *name.row;
   if (row.until && row.note.starts_with("removed: ")) {
@@ -188,7 +202,8 @@ Proposal rename(const FileView& view, const CudaName& name, bool isJudged) {
   replaceWith(lastPartOfHipName(row));
   if (becomesTypedef(row))
     dropTagKeyword(view, name.token, proposal);
-  else if (!isJudged && !hasOwnRule(row) && meetsDifference(view, name))
+  else if (!isJudged && !hasOwnRule(row) && !loadsCompiledString(view, name) &&
+           meetsDifference(view, name))
     warnOfDifference(name, name.fitsHip == true, proposal);
   if (!row.extra.empty())
     appendArguments(view, name, proposal);

@@ -21,8 +21,21 @@ struct Vocabulary {
   void addNamesOf(std::string_view text);
 };
 
+/// The one that all the others include.
+inline constexpr std::string_view namesHeader = "hipwright_nvidia.h";
+
+enum class Purpose {
+  anyHip, ///< As HIP's own headers for NVIDIA do, they say that the compiler is HIP's.
+  tree,   ///< They go into a port, which must take the branches that its original does.
+  /// The same, for the few names of HIP in the compat style. The driver's status keeps its type.
+  compat,
+  compatWithPastes,
+};
+
 /// The text of each header, by the name that it is included by. `original` may be empty.
-std::map<std::string, std::string>
-generateHeaders(const MappingTable& table, const Vocabulary& port, const Vocabulary& original);
+std::map<std::string, std::string> generateHeaders(const MappingTable& table,
+                                                   const Vocabulary& port,
+                                                   const Vocabulary& original,
+                                                   Purpose purpose = Purpose::anyHip);
 
 } // namespace hipwright::hip_on_nvidia

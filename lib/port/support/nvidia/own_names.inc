@@ -1,11 +1,4 @@
 // HIP's names that have no CUDA equivalent, or that take other arguments than CUDA's do.
-#if defined(__CUDACC__) && !defined(__HIPCC__)
-#define __HIPCC__
-#endif
-#if defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
-#define __HIP_DEVICE_COMPILE__ 1
-#endif
-
 #define HIP_SYMBOL(symbol) symbol
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];

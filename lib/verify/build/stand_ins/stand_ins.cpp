@@ -4,10 +4,6 @@
 #include "core/error.h"
 #include "executor/runtime_library.h"
 
-namespace hipwright {
-std::span<const EmbeddedFile> standInFiles();
-}
-
 namespace hipwright::verify {
 
 bool StandIns::areAvailable() {

@@ -2,9 +2,15 @@
 // of nvcc, Clang and the linker, and that takes the executor's steps instead of theirs.
 #pragma once
 
+#include "core/embedded_file.h"
 #include "verify/build/stand_ins/call.h"
 
 #include <span>
+
+namespace hipwright {
+/// The source of that library.
+std::span<const EmbeddedFile> standInFiles();
+} // namespace hipwright
 
 namespace hipwright::verify {
 

@@ -1,5 +1,5 @@
 // The probe is preloaded into a program and stands in front of the runtime's launch functions. It
-// counts launches and, if asked, puts an event before and after each. probe.cpp reads its log.
+// counts launches and, if asked, times them or copies what they leave. probe.cpp reads its log.
 //
 // The includer defines GPU(name), which adds the vendor's prefix, and RUNTIME_LIBRARY.
 #include <dlfcn.h>
@@ -59,6 +59,7 @@ typedef struct Launch {
   pthread_t thread;
   Event start, stop;
   bool isOfRuntime;
+  bool takesSnapshot;
 } Launch;
 
 enum { bucketCount = 1021, launchesBetweenSweeps = 256 };
@@ -248,6 +249,8 @@ static void startTiming(Launch* launch) {
     destroyEvents(launch);
 }
 
+#include "snapshots.inc"
+
 // `unknownName` serves if no kernel was registered under `key`.
 static Launch beginCounting(const void* key, const char* unknownName) {
   if (depth++ > 0)
@@ -260,7 +263,8 @@ static Launch beginCounting(const void* key, const char* unknownName) {
   return (Launch){.kernel = kernel};
 }
 
-static Launch beginLaunch(const void* key, const char* unknownName, Stream stream) {
+static Launch beginLaunch(const void* key, const char* unknownName, Stream stream,
+                          void* const* arguments) {
   Launch launch = beginCounting(key, unknownName);
   launch.stream = stream;
   launch.thread = pthread_self();
@@ -272,6 +276,7 @@ static Launch beginLaunch(const void* key, const char* unknownName, Stream strea
     launch.kernel = NULL;
   if (launch.kernel && timesKernels)
     startTiming(&launch);
+  launch.takesSnapshot = launch.kernel && beginSnapshot(launch.kernel->name, stream, arguments);
   return launch;
 }
 
@@ -280,6 +285,8 @@ static int endLaunch(Launch launch, int status) {
   Kernel* kernel = launch.kernel;
   const bool isTimed = status == 0 && launch.stop &&
                        REAL(GPU(EventRecord))(launch.stop, launch.stream) == GPU(Success);
+  if (launch.takesSnapshot)
+    endSnapshot(kernel->name, launch.stream, status == 0);
   --depth;
   if (!kernel)
     return status;
@@ -312,14 +319,18 @@ static const char graphName[] = "(graphs)";
 
 #define PER_THREAD(stream) ((stream) ? (stream) : GPU(StreamPerThread))
 #define WATCH(key, unknownName, stream, call)                                                      \
-  const Launch launch = beginLaunch(key, unknownName, stream);                                     \
+  const Launch launch = beginLaunch(key, unknownName, stream, NULL);                               \
   return (Status)endLaunch(launch, call)
-#define WATCH_KERNEL(key, stream, call) WATCH(key, "(unnamed)", stream, call)
+// Every launcher calls its kernel's arguments by this name.
+#define WATCH_KERNEL(key, stream, call)                                                            \
+  const Launch launch = beginLaunch(key, "(unnamed)", stream, arguments);                          \
+  return (Status)endLaunch(launch, call)
 #define WATCH_GRAPH(stream, call) WATCH(graphName, graphName, stream, call)
 
 // It destroys the events.
 Status GPU(DeviceReset)(void) {
   waitForLaunches();
+  forgetAllocations();
   return REAL(GPU(DeviceReset))();
 }
 

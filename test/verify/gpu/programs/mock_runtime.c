@@ -17,6 +17,7 @@ enum { microsecondsForBlock = 2 };
 enum { microsecondsForBlock = 1 };
 #endif
 
+#define MEMCPY_KIND enum GPU(MemcpyKind)
 typedef GPU(Error_t) Status;
 typedef GPU(Stream_t) Stream;
 typedef GPU(Event_t) Event;
@@ -102,6 +103,10 @@ Status GPU(LaunchKernel)(const void* standIn, dim3 grid, dim3 block, void** argu
                          size_t shared, Stream stream) {
   if (block.x > 1024)
     return lastError = GPU(ErrorInvalidConfiguration);
+  // The one kernel with an effect: fill(float* values, int from, int to, float value).
+  if (strstr(load(standIn)->name, "fill"))
+    for (int at = *(int*)arguments[1]; at < *(int*)arguments[2]; ++at)
+      (*(float**)arguments[0])[at] = *(float*)arguments[3];
   if (strstr(load(standIn)->name, "faulty"))
     fault = GPU(ErrorIllegalAddress);
   *(capturing && stream == capturing ? &captured : &now) += grid.x * microsecondsForBlock;
@@ -158,6 +163,29 @@ Status GPU(GetLastError)(void) {
 
 Status GPU(DeviceSynchronize)(void) { return start(), beUnsafe(), finished = now, fault; }
 Status GPU(DeviceReset)(void) { return ++epoch, fault = GPU(Success); }
+
+Status GPU(StreamSynchronize)(Stream stream) { return GPU(DeviceSynchronize)(); }
+
+// Each vendor's fresh memory holds other rubbish.
+Status GPU(Malloc)(void** address, size_t size) {
+  return *address = memset(malloc(size), microsecondsForBlock, size), GPU(Success);
+}
+Status GPU(Free)(void* address) { return free(address), GPU(Success); }
+
+Status GPU(MemsetAsync)(void* address, int byte, size_t size, Stream stream) {
+  return memset(address, byte, size), GPU(Success);
+}
+
+Status GPU(MemcpyAsync)(void* to, const void* from, size_t size, MEMCPY_KIND kind, Stream stream) {
+  return memcpy(to, from, size), GPU(Success);
+}
+
+Status GPU(Memcpy2DAsync)(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
+                          size_t rows, MEMCPY_KIND kind, Stream stream) {
+  for (size_t row = 0; row < rows; ++row)
+    memcpy((char*)to + row * toPitch, (const char*)from + row * fromPitch, width);
+  return GPU(Success);
+}
 
 Status GPU(EventCreate)(Event* event) {
   start();

@@ -57,7 +57,7 @@ extern "C" void hipwright_python_compare(const void* array, uint64_t size, Store
   void* copy = nullptr;
   if (size == 0 || GPU(Malloc)(&copy, size) != GPU(Success))
     return;
-  answerWith([&] {
+  (void)answerWith([&] {
     return submitLibraryCall("GPUArray.get", nullptr, [=] {
       libraryWrites(copy, size, what);
       std::memcpy(copy, array, size);

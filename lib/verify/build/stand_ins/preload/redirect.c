@@ -9,6 +9,11 @@
 #include <string.h>
 #include <unistd.h>
 
+// `hipwright exec` wants every compile, no link, and an nvcc where there is none.
+#ifndef PORTS_SOURCES
+#define PORTS_SOURCES 0
+#endif
+
 typedef int Exec(const char*, char* const*, char* const*);
 typedef int Spawn(pid_t*, const char*, const posix_spawn_file_actions_t*, const posix_spawnattr_t*,
                   char* const*, char* const*);
@@ -46,10 +51,12 @@ static const char* toolOf(const char* file, char* const* words) {
   if (strcmp(name, "nvcc") == 0)
     return "nvcc";
   if (matches("?(*-)@(ld|ld.bfd|ld.gold|ld.lld|ld.mold|mold)?(-[0-9]*)", name))
-    return "linker";
+    return PORTS_SOURCES ? NULL : "linker";
   if (matches("?(amd)clang?(++)?(-[0-9]*)", name))
     return has(words, "-cc1") || has(words, "-cc1as") ? NULL : "clang";
-  return matches("?(*-)@(gcc|g++|cc|c++)?(-[0-9]*)", name) && has(words, "-c") ? "host" : NULL;
+  return matches("?(*-)@(gcc|g++|cc|c++)?(-[0-9]*)", name) && (PORTS_SOURCES || has(words, "-c"))
+             ? "host"
+             : NULL;
 }
 
 /// CMake must learn what the real tools are like.
@@ -63,7 +70,7 @@ static int findProgram(const char* file, int searches, char* found) {
   if (strlen(file) >= PATH_MAX / 2)
     return 0;
   if (!searches || strchr(file, '/'))
-    return access(strcpy(found, file), X_OK) == 0;
+    return access(strcpy(found, file), X_OK) == 0 || (PORTS_SOURCES && matches("*/nvcc", file));
   for (const char* folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
     const size_t length = strcspn(folder, ":");
     if (length > 0 && length < PATH_MAX / 2 - 1) {

@@ -1,4 +1,4 @@
-#include "verify/run/memory_pool.h"
+#include "verify/run/jobs/memory_pool.h"
 
 #include <numeric>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/system/process.h"
-#include "verify/run/memory_pool.h"
+#include "verify/run/jobs/memory_pool.h"
 
 #include <cstdint>
 

@@ -1,4 +1,4 @@
-#include "mock_gpus.h"
+#include "support/mock_gpus.h"
 
 #include <catch2/catch_test_macros.hpp>
 #include <fmt/core.h>

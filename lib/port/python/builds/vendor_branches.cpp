@@ -1,4 +1,4 @@
-#include "port/python/vendor_branches.h"
+#include "port/python/builds/vendor_branches.h"
 
 #include <llvm/ADT/STLExtras.h>
 

@@ -1,4 +1,4 @@
-#include "verify/run/process_tree.h"
+#include "verify/run/jobs/process_tree.h"
 
 #include "core/error.h"
 

@@ -1,10 +1,8 @@
 // The files that a ported PyTorch extension needs in its support folder.
 #include "port/parse/builtin/builtin_headers.h"
+#include "port/python/builds/torch_builds.h"
 #include "port/python/shipped_files.h"
-#include "port/python/torch_builds.h"
-#include "port/support/nvidia/generated_headers.h"
 #include "port/support/support_headers.h"
-#include "source/tokens/include_scan.h"
 #include "toolkit/nvcc/toolkit.h"
 
 #include <fmt/core.h>
@@ -14,7 +12,6 @@
 namespace hipwright::python {
 namespace {
 
-using llvm::StringRef;
 namespace json = llvm::json;
 
 /// PyTorch passes over a file whose first line is exactly this one.
@@ -52,15 +49,6 @@ std::string flagTable() {
   return text + "]}\n";
 }
 
-void addVocabulary(const std::string& text, hip_on_nvidia::Vocabulary& vocabulary) {
-  vocabulary.addNamesOf(text);
-  for (std::string& name : scanIncludes(text))
-    vocabulary.headers.insert(std::move(name));
-  // In a string, an include need not start a line.
-  for (StringRef rest = text; !(rest = rest.split("#include <").second).empty();)
-    vocabulary.headers.insert(rest.take_until([](char letter) { return letter == '>'; }).str());
-}
-
 /// PyTorch would give HIP's name to a call that a support header supplies under CUDA's.
 std::map<std::string_view, std::set<std::string_view>>
 hideSuppliedNames(const Project& project, const Plan& plan, BuildPlan& build) {
@@ -90,32 +78,26 @@ hideSuppliedNames(const Project& project, const Plan& plan, BuildPlan& build) {
 
 } // namespace
 
-void supportTorchBuilds(const Project& project, const MappingTable& table, const Plan& plan,
-                        const std::vector<const builds::BuildFile*>& scripts, BuildPlan& build) {
+void supportTorchBuilds(const Project& project, const Plan& plan, BuildPlan& build) {
   const fs::path folder = supportFolderName;
   build.newFiles[folder / "hipwright_torch.py"] = shippedFile("hipwright_torch.py");
   build.newFiles[folder / "nvcc_flags.json"] = flagTable();
-
-  hip_on_nvidia::Vocabulary port, original;
   auto hidden = hideSuppliedNames(project, plan, build);
   for (const std::string& header : plan.supportHeaders) {
-    std::string text = std::string(skipMark).append(supportText(header));
+    std::string& text = build.newFiles[folder / header] = supportText(header);
     for (const std::string_view name : hidden[header])
       text += fmt::format("#define hipwright_{0} {0}\n", name);
-    port.addNamesOf(text);
-    build.newFiles[folder / header] = std::move(text);
   }
-  const auto addBoth = [&](const std::string& text, const std::vector<Edit>& edits) {
-    addVocabulary(text, original);
-    addVocabulary(applyEdits(text, edits), port);
-  };
-  for (const SourceFile& file : project.sources)
-    if (file.ported)
-      addBoth(file.lexed.source().text(), plan.files[file.id].edits);
-  for (const builds::BuildFile* script : scripts)
-    addBoth(script->source.text(), script->edits());
-  for (auto& [name, text] : hip_on_nvidia::generateHeaders(table, port, original))
-    build.newFiles[folder / nvidiaFolderName / name] = std::move(text);
+  build.servesNvidia = build.isRenamedByTorch = true;
+}
+
+void hideFromTorch(BuildPlan& build) {
+  for (auto& [path, text] : build.newFiles)
+    if (*path.begin() == supportFolderName && languageOf(path))
+      text.insert(0, skipMark);
+  for (auto& [path, file] : build.files)
+    if (*path.begin() == supportFolderName)
+      file.edits.front().text.insert(0, skipMark);
 }
 
 } // namespace hipwright::python

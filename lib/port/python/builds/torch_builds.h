@@ -15,7 +15,9 @@ void portTorchBuild(Script& script);
 
 /// Adds what such a build needs to the support folder, and guards the port against the renaming
 /// that PyTorch does as it builds. The scripts may hold kernels too.
-void supportTorchBuilds(const Project& project, const MappingTable& table, const Plan& plan,
-                        const std::vector<const builds::BuildFile*>& scripts, BuildPlan& build);
+void supportTorchBuilds(const Project& project, const Plan& plan, BuildPlan& build);
+
+/// Keeps PyTorch from renaming what is in the support folder.
+void hideFromTorch(BuildPlan& build);
 
 } // namespace hipwright::python

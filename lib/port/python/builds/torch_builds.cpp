@@ -1,7 +1,7 @@
-#include "port/python/torch_builds.h"
+#include "port/python/builds/torch_builds.h"
 
-#include "port/python/nvcc_commands.h"
-#include "port/python/vendor_branches.h"
+#include "port/python/builds/nvcc_commands.h"
+#include "port/python/builds/vendor_branches.h"
 #include "port/support/support_headers.h"
 
 #include <fmt/core.h>

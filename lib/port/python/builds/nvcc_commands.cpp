@@ -1,9 +1,9 @@
-#include "port/python/nvcc_commands.h"
+#include "port/python/builds/nvcc_commands.h"
 
 #include "port/buildfiles/flag_translation.h"
 #include "port/buildfiles/other_builds.h"
+#include "port/python/builds/vendor_branches.h"
 #include "port/python/kernel_options.h"
-#include "port/python/vendor_branches.h"
 #include "toolkit/nvcc/switches.h"
 
 #include <fmt/core.h>

@@ -4,7 +4,7 @@
 // process that adopts orphans, and everything below the keeper is the tree.
 #pragma once
 
-#include "verify/run/supervisor.h"
+#include "verify/run/jobs/supervisor.h"
 
 #include <chrono>
 #include <sys/types.h>

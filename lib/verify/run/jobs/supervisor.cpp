@@ -1,7 +1,7 @@
-#include "verify/run/supervisor.h"
+#include "verify/run/jobs/supervisor.h"
 
 #include "core/system/interruption.h"
-#include "verify/run/process_tree.h"
+#include "verify/run/jobs/process_tree.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,93 @@
+#include "port/support/nvidia/tree_headers.h"
+
+#include "port/compat/compat_edits.h"
+#include "port/support/nvidia/generated_headers.h"
+#include "port/support/support_headers.h"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace hipwright::hip_on_nvidia {
+namespace {
+
+using llvm::StringRef;
+
+void addVocabulary(const std::string& text, Vocabulary& vocabulary) {
+  vocabulary.addNamesOf(text);
+  // In a string, an include need not start a line.
+  for (StringRef rest = text; !(rest = rest.split("include").second).empty();)
+    if (StringRef name = rest.ltrim(" \t(\\"); name.consume_front("<") || name.consume_front("\""))
+      vocabulary.headers.insert(
+          name.take_until([](char letter) { return StringRef(">\"\\\n").contains(letter); }).str());
+}
+
+/// The compat style needs no flag on either side, so each include of HIP's chooses its vendor.
+std::string forEitherVendor(StringRef support,
+                            const std::map<std::string, std::string>& generated) {
+  std::string text;
+  bool hasCompat = false;
+  for (const StringRef line : llvm::split(support.drop_back(), '\n')) {
+    if (line.starts_with("#") && !std::exchange(hasCompat, true))
+      text += fmt::format("#include \"{}\"\n", compat::headerName);
+    const std::string name =
+        line.starts_with("#include <") ? line.split('<').second.split('>').first.str() : "";
+    text +=
+        generated.contains(name)
+            ? fmt::format("#ifdef __HIP_PLATFORM_NVIDIA__\n#include \"{}/{}\"\n#else\n{}\n#endif\n",
+                          nvidiaFolderName, name, line.str())
+            : line.str() + '\n';
+  }
+  return text;
+}
+
+bool lacksMacroOf(StringRef text, StringRef other) {
+  return llvm::any_of(llvm::split(other, '\n'), [&](StringRef line) {
+    return line.consume_front("#define ") &&
+           !text.contains(
+               ("#define " + line.take_until([](char c) { return c == ' ' || c == '('; })).str());
+  });
+}
+
+} // namespace
+
+void addHeadersToTree(const InputTree& tree, const Project& project, const MappingTable& table,
+                      const Plan& plan, BuildPlan& build) {
+  const fs::path support = supportFolderName, folder = support / nvidiaFolderName;
+  Vocabulary port, original;
+  bool pastesNames = false;
+  const auto addBoth = [&](const std::string& text, const std::vector<Edit>& edits) {
+    const std::string ported = applyEdits(text, edits);
+    addVocabulary(text, original);
+    addVocabulary(ported, port);
+    pastesNames |= StringRef(ported).contains("hip##") || StringRef(ported).contains("hip ##");
+  };
+  for (const SourceFile& file : project.sources)
+    if (file.ported)
+      addBoth(file.lexed.source().text(), plan.files[file.id].edits);
+  for (const auto& [relative, file] : build.files)
+    if (relative.extension() == ".py")
+      addBoth(file.source.text(), file.edits);
+  for (const std::string& header : plan.supportHeaders)
+    addVocabulary(std::string(supportText(header)), port);
+  // An earlier port's choices stand, though the CUDA names that decided them are gone.
+  const fs::path names = folder / namesHeader;
+  const std::string earlier =
+      plan.compat && fs::is_regular_file(tree.root / names) ? readFile(tree.root / names) : "";
+  original.addNamesOf(earlier);
+  port.addNamesOf(earlier);
+
+  const Purpose purpose =
+      !plan.compat ? Purpose::tree : (pastesNames ? Purpose::compatWithPastes : Purpose::compat);
+  std::map<std::string, std::string> headers = generateHeaders(table, port, original, purpose);
+  for (const std::string& header : plan.compat ? plan.supportHeaders : std::set<std::string>()) {
+    std::string& text =
+        build.newFiles.try_emplace(support / header, supportText(header)).first->second;
+    text = forEitherVendor(text, headers);
+  }
+  if (!earlier.empty() && lacksMacroOf(earlier, headers.at(std::string(namesHeader))))
+    build.renew(tree, names, headers.at(std::string(namesHeader)));
+  for (auto& [name, text] : headers)
+    build.newFiles[folder / name] = std::move(text);
+}
+
+} // namespace hipwright::hip_on_nvidia

@@ -1,0 +1,148 @@
+// One ported tree is built by its usual command for each vendor, with the other's kit out of reach.
+// The programs are linked, not run.
+#include "support/shell.h"
+#include "workshop.h"
+
+#include <catch2/generators/catch_generators.hpp>
+#include <fmt/core.h>
+
+using namespace hipwright;
+using namespace hipwright::test;
+
+namespace {
+
+struct Build {
+  std::string name;
+  std::map<std::string, std::string> files;
+  std::string command; ///< It leaves `app`.
+};
+
+const Build builds[] = {
+    {"Make",
+     {{"Makefile", "NVCC ?= nvcc\nFLAGS = -O2 -arch=sm_80 --use_fast_math -DSCALE=2 -Iinclude\n"
+                   "app: total.cu main.cpp\n\t$(NVCC) $(FLAGS) $^ -o $@\n"}},
+     "make"},
+    {"Make's built-in rules",
+     {{"Makefile", "CC = nvcc\nCXX = nvcc\nCPPFLAGS = -Iinclude -DSCALE=2\n"
+                   "main: main.o total.o\ntotal.o: total.cu\n"
+                   "\t$(CC) -arch=sm_80 --use_fast_math $(CPPFLAGS) -c $<\n"}},
+     "make && mv main app"},
+    {"make CC=nvcc",
+     {{"Makefile", "app: total.cu main.cpp\n\t$(CC) $(CFLAGS) -DSCALE=2 -Iinclude $^ -o $@\n"}},
+     "make CC=nvcc CFLAGS='-arch=sm_80 --use_fast_math'"},
+    {"CMake and its presets",
+     {{"CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.21)
+project(p CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+add_executable(app main.cpp total.cu)
+target_include_directories(app PRIVATE include)
+target_link_libraries(app PRIVATE CUDA::cudart)
+)"},
+      {"CMakePresets.json", R"({"version": 3, "configurePresets": [{"name": "fast",
+  "binaryDir": "out", "generator": "Ninja", "cacheVariables": {"CMAKE_CUDA_ARCHITECTURES": "80",
+  "CMAKE_CUDA_FLAGS": "--use_fast_math -DSCALE=2"}}]}
+)"}},
+     "cmake --preset fast ${HIP_ARCHITECTURES:+-DCMAKE_HIP_ARCHITECTURES=gfx90a} && cmake --build "
+     "out && mv out/app ."},
+    {"a shell script",
+     {{"build.sh",
+       "#!/bin/sh\nset -e\nnvcc -gencode arch=compute_80,code=sm_80 --use_fast_math \\\n"
+       "  -Xcompiler -Wall,-O2 -DSCALE=2 -Iinclude total.cu main.cpp -o app -lcudart\n"}},
+     "sh build.sh"},
+    {"Autotools",
+     {{"configure.ac", "AC_INIT([p], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CXX\n"
+                       "AC_PATH_PROG([NVCC], [nvcc])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n"},
+      {"Makefile.am",
+       "bin_PROGRAMS = app\napp_SOURCES = main.cpp total.cu\n"
+       "AM_CPPFLAGS = -I$(srcdir)/include -I$(CUDA_HOME)/include\n"
+       "app_LDADD = -L$(CUDA_HOME)/lib -L$(CUDA_HOME)/lib64 -lcudart\n.cu.o:\n"
+       "\t$(NVCC) -arch=sm_80 --use_fast_math -DSCALE=2 $(AM_CPPFLAGS) -c $< -o $@\n"}},
+     "autoreconf -i && ./configure && make"},
+    {"Meson",
+     {{"meson.build", R"(project('p', 'cpp', 'cuda')
+executable('app', 'main.cpp', 'total.cu', include_directories: 'include',
+  dependencies: dependency('cuda'), cuda_args: ['-arch=sm_80', '--use_fast_math', '-DSCALE=2'])
+)"}},
+     "meson setup out && meson compile -C out && mv out/app ."}};
+
+/// The kernels' machine code, which nvcc stores as it is.
+std::string nvidiaCodeIn(const fs::path& program) {
+  const ProcessResult section = runProcess({
+    "bash", "-c",
+        R"(
+    objcopy -O binary -j .nv_fatbin "$1" "$1.fat" && cd "$(dirname "$1")" && grep -
+                obUaP '\x7fELF' app.fat |
+            while IFS = : read - r at _;
+    do
+      tail - c + $((at + 1)) app.fat > cubin;
+    readelf - x.text._Z6reducePKfPf cubin 2 > / dev / null done; true)", "bash", program});
+  return section.out;
+}
+
+std::string buildForNvidia(const fs::path& folder, const std::string& command) {
+    const CudaToolkit cuda = requireCuda();
+    const std::string root = cuda.root;
+    const ProcessResult result =
+        runProcess({"env", "-i", "-C", folder, "HOME=" + folder.string(), "CUDA_HOME=" + root,
+                    "CUDA_PATH=" + root, "NVCC_APPEND_FLAGS=--no-compress",
+                    "LIBRARY_PATH=" + cuda.libraries().string(),
+                    fmt::format("PATH={}:/usr/bin:/bin", cuda.nvcc.parent_path().string()), "bash",
+                    "-ec", command});
+    INFO(folder << "\n" << result.out << result.err);
+    REQUIRE(result.status == 0);
+    return nvidiaCodeIn(folder / "app");
+}
+
+} // namespace
+
+TEST_CASE("a port builds for both vendors, and NVIDIA's machine code is the original's") {
+  const Build& build = builds[GENERATE(0, 1, 2, 3, 4, 5, 6)];
+  INFO(build.name);
+  const Workshop shop;
+  const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
+  fs::copy(sourcePath("test/port/buildfiles/programs/two-vendors"), original,
+           fs::copy_options::recursive);
+  for (const auto& [name, text] : build.files)
+    writeFile(original / name, text);
+  // The styles differ in their headers alone, which the first and the fourth find in the two ways.
+  const bool isCompat =
+      &build == &builds[0] || &build == &builds[3] ? GENERATE(false, true) : false;
+  shop.port(original, {"--style", isCompat ? "compat" : "hip"});
+  fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
+
+  shop.script("unset HIP_PLATFORM; export XDG_CACHE_HOME=$PWD/cache; " + build.command);
+  Workshop::checkDeviceCode(shop.sources / "app");
+  const std::string code = buildForNvidia(original, build.command);
+  CHECK(code.size() > 1000);
+  CHECK(buildForNvidia(forNvidia, build.command) == code);
+}
+
+TEST_CASE("HIP_PLATFORM chooses NVIDIA where ROCm is there too") {
+  const Workshop shop;
+  shop.port("samples/edge-detector");
+  const std::string start =
+      fmt::format("PATH=$PATH:{} HIP_PLATFORM=", requireCuda().nvcc.parent_path().string());
+  const std::string forNvidia = shop.script(start + "nvidia make -n");
+  CHECK(holds(forNvidia, "nvcc"));
+  CHECK_FALSE(holds(forNvidia, "hipcc"));
+  CHECK(holds(shop.script(start + " make -n"), "hipcc"));
+}
+
+TEST_CASE("GCC compiles a host file that uses bfloat16, and rounds as CUDA's header does") {
+  const Shell shell;
+  shell.write("in/a.cpp", R"(#include <cuda_bf16.h>
+#include <cstdio>
+#include <initializer_list>
+int main() {
+  for (double x : {1.00390625, 1.01171875, 1.00390625 + 1e-12, -3.4e38, 1e39, 1e-40}) {
+    __nv_bfloat16 a = __double2bfloat16(x), b = __float2bfloat16(static_cast<float>(x));
+    __nv_bfloat162 pair(a, b);
+    std::printf("%a %a %a\n", __bfloat162float(a), __high2float(pair), float(a * b + a));
+  }
+}
+)");
+  shell.expect(0, fmt::format(R"sh(hipwright port in -o out
+    g++ -w -I '{}/include' in/a.cpp -o original; g++ -w -I '{}/include' out/a.cpp -o port
+    diff <(./original) <(./port))sh",
+                              requireCuda().root.string(), requireRocm().root.string()));
+}
