@@ -34,8 +34,9 @@ std::string standInScript(const fs::path& folder, const std::string& settings) {
 }
 
 std::string settingsForCompilers() {
-  std::string settings = "export HIPCC=" + shellWord(findAmdCompiler().native());
-  for (const std::string name : {"HIP_ARCHITECTURES", "ROCM_PATH", "XDG_CACHE_HOME", "HOME"})
+  std::string settings = "export HIP_PLATFORM=amd HIPCC=" + shellWord(findAmdCompiler().native());
+  for (const std::string name :
+       {"HIP_ARCHITECTURES", "ROCM_PATH", "HIP_PATH", "HIP_CLANG_PATH", "XDG_CACHE_HOME", "HOME"})
     if (const char* const value = std::getenv(name.c_str()))
       settings += fmt::format(" {}={}", name, shellWord(value));
   return settings;

@@ -137,12 +137,15 @@ TreeView viewTree(const Project& project, const MappingTable& table,
     roots.insert(unit.file);
   const std::vector<const ParsedFacts*> whole = withoutFragments(parses);
   for (const ParsedFacts& parse : llvm::make_pointee_range(whole)) {
-    addUnit(tree, parse.unit, parse.facts);
+    // Tokens alone do not lead to a header that a macro names.
+    Unit unit = parse.unit;
+    unit.reached.insert(parse.facts.enteredFiles.begin(), parse.facts.enteredFiles.end());
+    addUnit(tree, unit, parse.facts);
     // A header that was parsed alone for want of an active includer says nothing of who builds it.
     if (!roots.contains(parse.unit.file))
       continue;
     const bool isHost = parse.unit.language == Language::c || parse.unit.language == Language::cxx;
-    for (const FileId file : parse.unit.reached)
+    for (const FileId file : unit.reached)
       (isHost ? tree.files[file].inHostUnit : tree.files[file].inCudaUnit) = true;
   }
   addObjections(tree, whole);

@@ -63,34 +63,30 @@ target_link_libraries(app PRIVATE CUDA::cudart)
 executable('app', 'main.cpp', 'total.cu', include_directories: 'include',
   dependencies: dependency('cuda'), cuda_args: ['-arch=sm_80', '--use_fast_math', '-DSCALE=2'])
 )"}},
-     "meson setup out && meson compile -C out && mv out/app ."}};
+     "meson setup --buildtype=release out && meson compile -C out && mv out/app ."}};
 
 /// The kernels' machine code, which nvcc stores as it is.
-std::string nvidiaCodeIn(const fs::path& program) {
-  const ProcessResult section = runProcess({
-    "bash", "-c",
-        R"(
-    objcopy -O binary -j .nv_fatbin "$1" "$1.fat" && cd "$(dirname "$1")" && grep -
-                obUaP '\x7fELF' app.fat |
-            while IFS = : read - r at _;
-    do
-      tail - c + $((at + 1)) app.fat > cubin;
-    readelf - x.text._Z6reducePKfPf cubin 2 > / dev / null done; true)", "bash", program});
+std::string nvidiaCodeIn(const fs::path& folder) {
+  const char* const script = R"sh(objcopy -O binary -j .nv_fatbin app app.fat
+    grep -obUaP '\x7fELF' app.fat | while IFS=: read -r at _; do
+      tail -c +$((at + 1)) app.fat >cubin; readelf -x .text._Z6reducePKfPf cubin
+    done)sh";
+  const ProcessResult section = runProcess({"env", "-C", folder, "LC_ALL=C", "bash", "-c", script});
   return section.out;
 }
 
 std::string buildForNvidia(const fs::path& folder, const std::string& command) {
-    const CudaToolkit cuda = requireCuda();
-    const std::string root = cuda.root;
-    const ProcessResult result =
-        runProcess({"env", "-i", "-C", folder, "HOME=" + folder.string(), "CUDA_HOME=" + root,
-                    "CUDA_PATH=" + root, "NVCC_APPEND_FLAGS=--no-compress",
-                    "LIBRARY_PATH=" + cuda.libraries().string(),
-                    fmt::format("PATH={}:/usr/bin:/bin", cuda.nvcc.parent_path().string()), "bash",
-                    "-ec", command});
-    INFO(folder << "\n" << result.out << result.err);
-    REQUIRE(result.status == 0);
-    return nvidiaCodeIn(folder / "app");
+  const CudaToolkit cuda = requireCuda();
+  const std::string root = cuda.root;
+  const ProcessResult result =
+      runProcess({"env", "-i", "-C", folder, "HOME=" + folder.string(), "CUDA_HOME=" + root,
+                  "CUDA_PATH=" + root, "NVCC_APPEND_FLAGS=--no-compress",
+                  "LIBRARY_PATH=" + cuda.libraries().string(),
+                  fmt::format("PATH={}:/usr/bin:/bin", cuda.nvcc.parent_path().string()), "bash",
+                  "-ec", command});
+  INFO(folder << "\n" << result.out << result.err);
+  REQUIRE(result.status == 0);
+  return nvidiaCodeIn(folder);
 }
 
 } // namespace

@@ -50,7 +50,7 @@ total.o: total.cu
 TEST_CASE("exec's nvcc works in an empty environment, and on links to the sources") {
   const Project project;
   const std::string said = project.exec(R"sh(mkdir box; cd box; ln -s ../total.cu ../include .
-    hipwright exec -- bash -c 'env -i PATH="$PATH" HIP_CLANG_PATH="$HIP_CLANG_PATH" HIP_PLATFORM=amd nvcc -Iinclude -DSCALE=1 -c total.cu')sh");
+    hipwright exec -- bash -c 'env -i PATH="$PATH" nvcc -Iinclude -DSCALE=1 -c total.cu')sh");
   CHECK(said.empty());
   Workshop::checkDeviceCode(project.sources / "box/total.o");
 }
@@ -58,7 +58,7 @@ TEST_CASE("exec's nvcc works in an empty environment, and on links to the source
 TEST_CASE("exec ports a header that a macro names, and stops at an error finding") {
   const Project project;
   writeFile(project.sources / "a.cu", "#define PART <part.cuh>\n#include PART\n");
-  writeFile(project.sources / "include/part.cuh", "void f() { cuptiFinalize(); }\n");
+  writeFile(project.sources / "include/part.cuh", "void f() { cuptiFinalize(); cudaFree(0); }\n");
   const std::string said = project.exec("hipwright exec -- nvcc -Iinclude -c a.cu");
   INFO(said);
   CHECK(said.starts_with("include/part.cuh:1:12: error: 'cuptiFinalize'"));

@@ -83,3 +83,13 @@ TEST_CASE("an option that picks the type of real numbers is tried") {
                                  "#endif\n__device__ int f(real x) { return (int)x; }\n");
   CHECK(ported.body().find("hipwright::cast<int>(x)") != std::string::npos);
 }
+
+TEST_CASE("a header that only a macro includes is ported as its includer reads it") {
+  const test::Ported ported = test::portFiles(
+      {{"a.cu", "#define PART \"part.cuh\"\n#include PART\nvoid g() { cudaFree(0); }\n"},
+       {"part.cuh", "__device__ int f(int x) { return __shfl_sync(~0u, x, 0) + warpSize; }\n"
+                    "cudaError_t h() { return cudaFree(0); }\n"}});
+  CHECK(ported.files.at("part.cuh")
+            .ends_with("{ return hipwright::shfl_sync(~0u, x, 0) + hipwright::warpSize; }\n"
+                       "hipError_t h() { return hipFree(0); }\n"));
+}

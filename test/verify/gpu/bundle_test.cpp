@@ -37,9 +37,8 @@ TEST_CASE("a bundle runs in a clean folder with an empty cache, and its records 
   checkSays(shell.expect(2, "truncate -s -9 'far away'/amd.record; hipwright verify" + records),
             "cut short");
 
-  checkSays(
-      shell.expect(2, "cd 'far away'; env -i PATH=/usr/bin:/bin HOME=$PWD hipwright-bundle/run"),
-      "has no GPU");
+  checkSays(shell.expect(2, "cd 'far away'; env -i PATH=/usr/bin:/bin HOME=. hipwright-bundle/run"),
+            "has no GPU");
   shell.expect(0, "find 'far away' -name main.cu -path '*/port/*' -exec truncate -s 9 {} +");
   checkSays(shell.expect(2, run), "this bundle is damaged");
 }
@@ -53,7 +52,7 @@ TEST_CASE("a bundle holds a project's own build") {
   checkSays(shell.expect(0, elsewhere(mocks) + "hipwright-bundle/run"), "1 program: 1 match");
 }
 
-TEST_CASE("--bundle refuses what would not be an archive") {
+TEST_CASE("a bundle must have the name of an archive, and no targets") {
   const Shell shell;
   shell.write("a.cu", "int main() {}\n");
   checkSays(shell.expect(2, "hipwright verify a.cu --bundle a.cu"), "the name of an archive");

@@ -51,7 +51,8 @@ TEST_CASE("the executor runs the recorder of instructions, and agrees with each 
     const std::string recording = readFile(file);
     REQUIRE(llvm::count(recording, '\n') == llvm::count(run.out, '\n'));
     for (const auto& [recorded, executed] :
-         llvm::zip(llvm::split(recording, '\n'), llvm::split(run.out, '\n'))) {
+         llvm::zip(llvm::to_vector(llvm::split(recording, '\n')),
+                   llvm::to_vector(llvm::split(run.out, '\n')))) {
       INFO(file.filename() << ": " << recorded.str() << "\nexecutor: " << executed.str());
       CHECK(agree(recorded, executed));
     }

@@ -21,7 +21,11 @@
 
 namespace hipwright {
 
+#if defined(__NVCC__) && !defined(__clang__)
+using ::warpSize; // A constant would change the code that nvcc makes.
+#else
 constexpr int warpSize = 32;
+#endif
 
 namespace detail {
 

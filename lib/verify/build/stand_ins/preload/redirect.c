@@ -2,11 +2,13 @@
 // whatever path the build has for it. It may run between vfork and exec, so it allocates nothing.
 #define _GNU_SOURCE
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // `hipwright exec` wants every compile, no link, and an nvcc where there is none.
@@ -144,3 +146,19 @@ int posix_spawnp(pid_t* process, const char* file, const posix_spawn_file_action
                  char* const environment[]) {
   return start((struct Start){1, 1, process, actions, attributes}, file, words, environment);
 }
+
+#if PORTS_SOURCES
+// Make, and a shell's tests, look for a program before they start it.
+static const char* orStandIn(const char* file) {
+  const char* standIn = standInOf(environ);
+  return standIn && matches("/*/bin/nvcc", file) ? standIn : file;
+}
+
+int eaccess(const char* file, int mode) {
+  return faccessat(AT_FDCWD, orStandIn(file), mode, AT_EACCESS);
+}
+
+int stat(const char* file, struct stat* facts) {
+  return fstatat(AT_FDCWD, orStandIn(file), facts, 0);
+}
+#endif
