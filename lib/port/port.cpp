@@ -185,7 +185,7 @@ private:
   void addHeadersForBothVendors(Draft& draft) const {
     BuildPlan& build = draft.build;
     if (isCompat_)
-      compat::addHeaders(tree_, draft.plan, build);
+      compat::addHeaders(tree_, draft.project, draft.plan, build);
     if (build.servesNvidia || (isCompat_ && !build.newFiles.empty()))
       hip_on_nvidia::addHeadersToTree(tree_, draft.project, table_, draft.plan, build);
     if (build.isRenamedByTorch)

@@ -49,12 +49,38 @@ public:
       if (const std::string line = fmt::format("#define {}{}", keepingPrefix, name);
           !StringRef(view.lexed.source().text()).contains(line))
         lines += line + '\n';
+    if (isUnit && hasOnlyHipsHeader(view))
+      lines +=
+          fmt::format("#include \"{}\"\n", (options_.supportFolder / headerName)
+                                               .lexically_relative(view.file.path.parent_path())
+                                               .string());
     if (!lines.empty())
       edits.add({insertionAtTop(view.lexed, lines, -3)});
     return edits.edits();
   }
 
 private:
+  /// A unit that includes HIP's runtime by itself gains no forwarder, and still needs the macros.
+  bool hasOnlyHipsHeader(const FileView& root) const {
+    bool includesHip = false, usesMacros = false;
+    for (const size_t unit : tree_.project.unitsReaching[root.file.id])
+      for (const FileId file : tree_.project.units[unit].reached) {
+        const FileView& view = tree_.files[file];
+        includesHip |=
+            view.file.ported && llvm::any_of(view.lexed.includes(), [](const Include& include) {
+              return include.name.starts_with("hip/");
+            });
+        usesMacros |= llvm::any_of(made_[file], [&](const Proposal& proposal) {
+          return !renamedBy(view, proposal).empty();
+        });
+      }
+    return includesHip && usesMacros &&
+           llvm::none_of(root.lexed.includes(), [&](const Include& include) {
+             return include.name.ends_with(
+                 (options_.supportFolder.filename() / headerName).native());
+           });
+  }
+
   /// The CUDA name that the proposal replaces with another and no more. Empty for any other.
   std::string_view renamedBy(const FileView& view, const Proposal& proposal) const {
     const std::optional<size_t> token = view.lexed.tokenAt(proposal.at.offset);

@@ -73,18 +73,37 @@ std::string forwarderText(const Mapping& header) {
                      forAmd, header.cuda);
 }
 
+/// A port leaves some names to branches or uses that need no macro, which is no reason to drop it.
+bool stillServes(StringRef header, StringRef wanted, const Project& project) {
+  const auto isSpelled = [&](StringRef line) {
+    return !line.consume_front("#define ") || wanted.contains(line) ||
+           llvm::any_of(project.sources, [&](const SourceFile& file) {
+             return file.ported &&
+                    StringRef(file.lexed.source().text()).contains(line.split(' ').first);
+           });
+  };
+  return llvm::all_of(llvm::split(wanted, '\n'),
+                      [&](StringRef line) { return header.contains((line + "\n").str()); }) &&
+         llvm::all_of(llvm::split(header, '\n'), isSpelled);
+}
+
 } // namespace
 
 bool hasHeader(const InputTree& tree) {
   return fs::is_regular_file(tree.root / headerPath());
 }
 
-void addHeaders(const InputTree& tree, const Plan& plan, BuildPlan& build) {
+void addHeaders(const InputTree& tree, const Project& project, const Plan& plan, BuildPlan& build) {
   for (const Mapping* header : plan.compat->headers)
     build.newFiles[fs::path(supportFolderName) / folderName / header->cuda] =
         forwarderText(*header);
-  if (!plan.compat->headers.empty() || !plan.supportHeaders.empty() || hasHeader(tree))
-    build.renew(tree, headerPath(), headerText(*plan.compat));
+  const std::string text = headerText(*plan.compat);
+  if (hasHeader(tree) ? !stillServes(readFile(tree.root / headerPath()), text, project)
+                      : !plan.compat->headers.empty() || !plan.compat->macros.empty() ||
+                            !plan.supportHeaders.empty())
+    build.renew(tree, headerPath(), text);
+  else if (hasHeader(tree))
+    build.newFiles[headerPath()] = text;
 }
 
 std::vector<Finding> findUnmappedNames(const InputTree& tree, const Project& project,

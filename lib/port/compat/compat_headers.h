@@ -10,7 +10,7 @@ namespace hipwright::compat {
 bool hasHeader(const InputTree& tree);
 
 /// Adds them to `build`, and renews the one that the tree holds.
-void addHeaders(const InputTree& tree, const Plan& plan, BuildPlan& build);
+void addHeaders(const InputTree& tree, const Project& project, const Plan& plan, BuildPlan& build);
 
 /// For each of the project's names that the tree's own header does not map, and each
 /// source that a port would change.

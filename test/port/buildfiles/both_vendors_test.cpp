@@ -142,3 +142,15 @@ int main() {
     diff <(./original) <(./port))sh",
                               requireCuda().root.string(), requireRocm().root.string()));
 }
+
+TEST_CASE("in the compat style, check fails until the header has a name that came into use") {
+  const Shell shell;
+  shell.write("p/a.cu", "int main() {\n  cudaFree(0);\n}\n");
+  shell.expect(0, R"sh(export HIPWRIGHT_COMPILE=0; hipwright port p --in-place --style compat
+    hipwright check p; grep -q '^  cudaFree(0);' p/a.cu
+    test "$(grep -c '^#define cuda' p/hipwright-support/compat.h)" = 1
+    sed -i s/cudaFree.0./cudaDeviceReset\(\)/ p/a.cu)sh");
+  checkSays(shell.expect(1, "hipwright check p --no-compile"), "does not map 'cudaDeviceReset'");
+  shell.expect(0, R"sh(export HIPWRIGHT_COMPILE=0; hipwright port p --in-place; hipwright check p
+    test "$(grep '^#define cuda' p/hipwright-support/compat.h)" = '#define cudaDeviceReset hipDeviceReset')sh");
+}

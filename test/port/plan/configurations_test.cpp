@@ -85,7 +85,7 @@ TEST_CASE("an option that picks the type of real numbers is tried") {
 }
 
 TEST_CASE("a header that only a macro includes is ported as its includer reads it") {
-  const test::Ported ported = test::portFiles(
+  const Ported ported = portFiles(
       {{"a.cu", "#define PART \"part.cuh\"\n#include PART\nvoid g() { cudaFree(0); }\n"},
        {"part.cuh", "__device__ int f(int x) { return __shfl_sync(~0u, x, 0) + warpSize; }\n"
                     "cudaError_t h() { return cudaFree(0); }\n"}});

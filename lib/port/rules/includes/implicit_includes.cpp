@@ -126,7 +126,8 @@ private:
     const LexedFile& file = view.lexed;
     size_t token = firstOwnToken(file);
     while (const Directive* directive = file.directiveOf(token)) {
-      if (directive->keyword == "define" && !configuresHip(file, *directive))
+      if (directive->keyword == "define" && !configuresHip(file, *directive) &&
+          !file[directive->tokens.begin + 2].text.starts_with(compat::keepingPrefix))
         break;
       const auto include =
           std::ranges::find(file.includes(), size_t(file[token].directive), &Include::directive);

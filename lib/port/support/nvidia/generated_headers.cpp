@@ -87,8 +87,14 @@ private:
     };
     const bool isSpelledAlike = stem(row.hip, "hip") == stem(row.cuda, "cuda") ||
                                 stem(row.hip, "hip") == stem(row.cuda, "cu");
-    return {isDriversStatus(row), !isUsed(row),    isDrivers(row),
-            !isSpelledAlike,      row.cuda.size(), &row};
+    // Support headers declare HIP's small floats, and of CUDA's two names only one is no typedef.
+    const bool isTypedef = row.hip.starts_with("__") && !row.cuda.starts_with("__");
+    return {isDriversStatus(row) || isTypedef,
+            !isUsed(row),
+            isDrivers(row),
+            !isSpelledAlike,
+            row.cuda.size(),
+            &row};
   }
 
   std::string macro(std::string_view hip, const Mapping& row) const {

@@ -67,14 +67,26 @@ void addHeadersToTree(const InputTree& tree, const Project& project, const Mappi
   for (const auto& [relative, file] : build.files)
     if (relative.extension() == ".py")
       addBoth(file.source.text(), file.edits);
+  for (const auto& [file, edits] : build.sourceEdits)
+    for (const Edit& edit : edits)
+      addVocabulary(edit.text, port);
   for (const std::string& header : plan.supportHeaders)
     addVocabulary(std::string(supportText(header)), port);
   // An earlier port's choices stand, though the CUDA names that decided them are gone.
   const fs::path names = folder / namesHeader;
   const std::string earlier =
       plan.compat && fs::is_regular_file(tree.root / names) ? readFile(tree.root / names) : "";
-  original.addNamesOf(earlier);
-  port.addNamesOf(earlier);
+  for (const StringRef line : llvm::split(earlier, '\n'))
+    if (line.starts_with("#define ") && !line.contains("HIPWRIGHT_")) {
+      original.addNamesOf(line);
+      port.addNamesOf(line.drop_front(strlen("#define ")).take_until([](char c) {
+        return c == ' ' || c == '(';
+      }));
+    }
+  // What a dispatcher chooses from.
+  for (const StringRef line : llvm::split(earlier, '\n'))
+    if (line.contains(" auto call_"))
+      original.addNamesOf(line);
 
   const Purpose purpose =
       !plan.compat ? Purpose::tree : (pastesNames ? Purpose::compatWithPastes : Purpose::compat);

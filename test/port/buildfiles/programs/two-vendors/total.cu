@@ -1,6 +1,10 @@
 #include "total.h"
 
+#include <cuda_bf16.h>
+
 #include <cstdio>
+
+__device__ short narrow(nv_bfloat16 value) { return static_cast<short>(float(value)); }
 
 __global__ void reduce(const float* values, float* total) {
   float sum = values[threadIdx.x] * SCALE;
