@@ -105,7 +105,7 @@ public:
 
 private:
   fs::path find(const char* side, const fs::path& path) const {
-    const fs::path copy = root_ / side / fs::absolute(path).relative_path();
+    fs::path copy = root_ / side / fs::absolute(path).relative_path();
     // A path may lead through the working folder, and out of it.
     fs::create_directories(root_ / side / fs::current_path().relative_path());
     if (fs::exists(copy) && !isInstalled(path))

@@ -30,6 +30,8 @@ TEST_CASE(
     "the extension among the samples passes its tests, and so does its port with either PyTorch") {
   const PythonShell shell;
   copySample(shell, "extension");
+  // PyTorch's optimizers and opcheck do this.
+  shell.expect(0, "echo 'import torch._dynamo' >>sample/test_row_sums.py");
   const Transcript verified = shell.verify(0, "sample --port-on-nvidia generated");
   checkSays(verified, "1 program: 1 match.");
   checkSays(verified, "memory was compared after 6 of 6 launches");

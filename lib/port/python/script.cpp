@@ -29,7 +29,8 @@ bool isOnlyText(const Node& string) {
 
 Script::Script(fs::path relative, SourceText text) : stored_(std::move(relative), std::move(text)) {
   if (stored_.relative.extension() == ".ipynb") {
-    if ((notebook_ = Notebook::read(stored_.source)))
+    notebook_ = Notebook::read(stored_.source);
+    if (notebook_)
       readCells();
     else
       reportSyntax(0, "notebook is not JSON");

@@ -39,7 +39,9 @@ std::optional<Fault> findHostFault(const Runnable& checked, const fs::path& scra
   // The executor handles the signals, and comes first among the libraries.
   environment.emplace_back("ASAN_OPTIONS=handle_segv=0:handle_sigbus=0:verify_asan_link_order=0:"
                            "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:"
-                           "allocator_may_return_null=1");
+                           "allocator_may_return_null=1:"
+                           // Or its allocator would read the executor's clock, which allocates.
+                           "allocator_release_to_os_interval_ms=-1");
   environment.emplace_back("UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1");
   executeOnCpu(checked, std::move(environment), scratch);
   return faultIn(readFile(scratch / "stderr"), checked.build);

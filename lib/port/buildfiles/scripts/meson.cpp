@@ -25,8 +25,10 @@ std::vector<Word> tokensOf(const Word& text) {
     else if (rest.starts_with("'''"))
       length = std::min(rest.find("'''", 3), rest.size()) + 3;
     else if (rest.starts_with("'"))
-      while (length < rest.size() && rest[length++] != '\'')
-        length += rest[length - 1] == '\\';
+      for (bool isClosed = false; length < rest.size() && !isClosed;) {
+        isClosed = rest[length] == '\'';
+        length += rest[length] == '\\' ? 2 : 1;
+      }
     if (!rest.starts_with("#"))
       tokens.push_back(text.part(rest.take_front(length)));
     rest = rest.substr(length);

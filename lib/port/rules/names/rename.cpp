@@ -113,10 +113,12 @@ bool hasOwnRule(const Mapping& row) {
 
 /// What NVRTC wrote is a code object once it is hipRTC that writes it.
 bool loadsCompiledString(const FileView& view, const CudaName& name) {
-  const auto image = [&](const CudaName& call) -> std::string_view {
-    return call.call && call.call->arguments.size() > 1
-               ? view.lexed.spelling(call.call->arguments[1])
-               : "";
+  const auto image = [&](const CudaName& call) {
+    std::vector<std::string_view> words;
+    if (call.call && call.call->arguments.size() > 1)
+      for (size_t at = call.call->arguments[1].begin; at < call.call->arguments[1].end; ++at)
+        words.push_back(view.lexed[at].text);
+    return words;
   };
   return name.row->cuda == "cuModuleLoadData" &&
          llvm::any_of(view.names, [&](const CudaName& other) {

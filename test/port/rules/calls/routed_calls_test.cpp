@@ -35,9 +35,8 @@ past the end 1
 )");
 }
 
-TEST_CASE("a port gives hipRTC its options, and still warns of the source") {
-  checkOutput("compiler.cu", "19:warning:behaviour-differs 44:warning:behaviour-differs",
-              "result 0, log [] in 1\n14321 0\n");
+TEST_CASE("a port gives hipRTC its options, and warns of a module that it cannot trace") {
+  checkOutput("compiler.cu", "44:warning:behaviour-differs", "result 0, log [] in 1\n14321 0\n");
 }
 
 TEST_CASE("arguments that only NVIDIA's libraries take are made to fit") {

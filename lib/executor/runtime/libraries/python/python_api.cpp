@@ -18,7 +18,7 @@ extern "C" const char* hipwright_python_properties_as_json() {
   static const std::string text = [] {
     const ApiProperties device = deviceProperties();
     std::string members = R"({"name":)" + jsonString(device.name);
-#define NUMBER(name) members += ",\"" #name "\":" + std::to_string(device.name)
+#define NUMBER(name) (members += ",\"" #name "\":" + std::to_string(device.name))
 #define THREE(name)                                                                                \
   members += formatted(",\"" #name "\":[%d,%d,%d]", device.name[0], device.name[1], device.name[2])
     NUMBER(totalGlobalMem);

@@ -10,7 +10,6 @@
 #define __HIP_PLATFORM_AMD__ 1
 #endif
 #include <cmath>
-#include <cstring>
 #include <hip/hip_vector_types.h>
 #include <type_traits>
 
@@ -28,7 +27,7 @@ struct alignas(2) __hip_bfloat16 {
   operator float() const {
     const unsigned wide = static_cast<unsigned>(bits_) << 16;
     float number;
-    std::memcpy(&number, &wide, sizeof number);
+    __builtin_memcpy(&number, &wide, sizeof number);
     return number;
   }
 
@@ -38,7 +37,7 @@ private:
       return 0x7fff;
     const float near = static_cast<float>(exact);
     unsigned bits;
-    std::memcpy(&bits, &near, sizeof bits);
+    __builtin_memcpy(&bits, &near, sizeof bits);
     // Rounding to odd on the way keeps the second rounding right.
     if (near != exact)
       bits = (bits - (std::fabs(near) > std::fabs(exact))) | 1;

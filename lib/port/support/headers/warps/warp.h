@@ -21,10 +21,10 @@
 
 namespace hipwright {
 
-#if defined(__NVCC__) && !defined(__clang__)
-using ::warpSize; // A constant would change the code that nvcc makes.
-#else
+#if defined(__HIP_PLATFORM_AMD__) || defined(__clang__)
 constexpr int warpSize = 32;
+#else
+using ::warpSize; // A constant would change the code that nvcc makes.
 #endif
 
 namespace detail {

@@ -71,6 +71,8 @@ def _pose_as_vendors(torch: Any) -> None:
     if torch.version.cuda or torch.version.hip:
         return
     torch.cuda._is_compiled = lambda: True
+    # Dynamo then imports it, and optimizers and opcheck import Dynamo.
+    torch._C._cuda_getCurrentRawStream = lambda _device: 0
     setattr(torch.version, target.PREFIX, target.RELEASE)
     imports.after["torch.utils.cpp_extension"].append(_add_headers)
     # Their functions are found as the extension is loaded.
