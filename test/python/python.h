@@ -15,10 +15,13 @@ inline fs::path requireCached(const fs::path& name) {
   return {};
 }
 
-class PythonShell : public Shell {
+class PythonShell {
 public:
+  fs::path work() const { return shell_.work(); }
+  void write(const fs::path& name, std::string_view text) const { shell_.write(name, text); }
+
   Transcript expect(int status, const std::string& script) const {
-    return Shell::expect(status, fmt::format("export PATH='{}':$PATH PYTHONDONTWRITEBYTECODE=1\n{}",
+    return shell_.expect(status, fmt::format("export PATH='{}':$PATH PYTHONDONTWRITEBYTECODE=1\n{}",
                                              programs_.string(), script));
   }
 
@@ -36,6 +39,7 @@ public:
   }
 
 private:
+  Shell shell_;
   fs::path programs_ = requireCached("python-1/bin");
 };
 

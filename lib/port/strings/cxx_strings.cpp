@@ -164,8 +164,8 @@ private:
                                         found_.origins));
       else
         llvm::append_range(text, part);
-      next_ = at;
-    } while (file_[at].is(";") && !variable.empty() && appendsTo(++at, variable));
+      next_ = at++;
+    } while (file_[next_].is(";") && !variable.empty() && appendsTo(at, variable));
     return text;
   }
 

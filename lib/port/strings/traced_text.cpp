@@ -84,7 +84,7 @@ bool fitsRawPython(StringRef text, StringRef quote) {
 }
 
 std::string encodeForPython(const std::string& text, const Literal& literal) {
-  const std::string braced = literal.isInterpolated ? doubling("{}", text) : text;
+  std::string braced = literal.isInterpolated ? doubling("{}", text) : text;
   if (!literal.isRaw)
     return withBackslashes(braced, literal.closing, literal.closing.size() == 3 ? "\n" : "\\n\\\n");
   if (fitsRawPython(text, literal.closing))
@@ -95,8 +95,7 @@ std::string encodeForPython(const std::string& text, const Literal& literal) {
 }
 
 std::string encodeForCxx(const std::string& text, const Literal& literal) {
-  const std::string escaped =
-      withBackslashes(text, "\"", literal.mayBreakLines ? "\\n\"\n\"" : "\\n");
+  std::string escaped = withBackslashes(text, "\"", literal.mayBreakLines ? "\\n\"\n\"" : "\\n");
   if (!literal.isRaw)
     return escaped;
   const bool fits = !StringRef(text).contains(literal.closing) && !text.starts_with('"') &&

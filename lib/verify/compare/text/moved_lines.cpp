@@ -35,9 +35,11 @@ llvm::SmallVector<StringRef> namesFor(StringRef printed, StringRef number) {
 size_t endOfCall(std::span<const std::string_view> lines, size_t first) {
   constexpr size_t longest = 30;
   size_t last = first;
-  for (long open = 0; last + 1 < lines.size() && last - first < longest; ++last)
-    if ((open += llvm::count(lines[last], '(') - llvm::count(lines[last], ')')) <= 0)
+  for (long open = 0; last + 1 < lines.size() && last - first < longest; ++last) {
+    open += llvm::count(lines[last], '(') - llvm::count(lines[last], ')');
+    if (open <= 0)
       break;
+  }
   return last;
 }
 
