@@ -10,7 +10,7 @@ namespace {
 constexpr const char* kernel = "__global__ void k(int* x) { *x = __ballot_sync(~0u, 1); }\n";
 
 /// Just enough of PyTorch to show what a build script gives it.
-void addTorch(const Shell& shell, const char* hip) {
+void addTorch(const PythonShell& shell, const char* hip) {
   shell.write("torch/__init__.py", "from . import version\n");
   shell.write("torch/version.py", fmt::format("hip = {}\ncuda = None if hip else '12.4'\n", hip));
   shell.write("torch/utils/__init__.py", "");

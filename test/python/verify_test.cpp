@@ -32,6 +32,8 @@ TEST_CASE(
   copySample(shell, "extension");
   // PyTorch's optimizers and opcheck do this.
   shell.expect(0, "echo 'import torch._dynamo' >>sample/test_row_sums.py");
+  // This leads to a header of PyTorch's that is renamed in place.
+  shell.expect(0, "echo '#include <ATen/cuda/Atomic.cuh>' >>sample/row_sums/kernels.cu");
   const Transcript verified = shell.verify(0, "sample --port-on-nvidia generated");
   checkSays(verified, "1 program: 1 match.");
   checkSays(verified, "memory was compared after 6 of 6 launches");

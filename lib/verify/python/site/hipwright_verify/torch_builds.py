@@ -16,7 +16,7 @@ from typing import Any
 from . import imports, target
 
 _HEADERS = target.SITE / "torch-headers"
-_RENAMED = ("c10/cuda", "ATen/cuda", "ATen/native/cuda", "THC")
+_RENAMED = ("c10/cuda", "ATen/cuda", "ATen/native/cuda", "THC", "torch/headeronly/cuda")
 
 
 def header_folders(package: Path) -> list[Path]:
@@ -28,7 +28,7 @@ def _rename_headers(original: Path, folder: Path) -> None:
     from torch.utils.hipify import hipify_python
 
     # It goes by where a file lies in PyTorch's own tree.
-    places = [name if name.startswith("c10") else f"aten/src/{name}" for name in _RENAMED]
+    places = [name if name.startswith(("c10", "torch")) else f"aten/src/{name}" for name in _RENAMED]
     for name, place in zip(_RENAMED, places):
         if (original / name).exists():
             shutil.copytree(original / name, folder / place)
