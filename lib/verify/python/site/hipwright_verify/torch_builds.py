@@ -28,7 +28,9 @@ def _rename_headers(original: Path, folder: Path) -> None:
     from torch.utils.hipify import hipify_python
 
     # It goes by where a file lies in PyTorch's own tree.
-    places = [name if name.startswith(("c10", "torch")) else f"aten/src/{name}" for name in _RENAMED]
+    places = [
+        name if name.startswith(("c10", "torch")) else f"aten/src/{name}" for name in _RENAMED
+    ]
     for name, place in zip(_RENAMED, places):
         if (original / name).exists():
             shutil.copytree(original / name, folder / place)
