@@ -49,8 +49,15 @@ std::string_view BuildResult::fromFirstError() const {
   static const llvm::Regex report(
       R"(^.*(([Ee]rror|fatal)( [A-Za-z0-9#-]+)? *:|^(CMake )?Error |undefined (ref|sym)|\*\*\* [^*]))",
       llvm::Regex::Newline);
+  static const llvm::Regex placed(R"(^.*[0-9]\)?: (fatal )?error)", llvm::Regex::Newline);
   llvm::SmallVector<llvm::StringRef> found;
-  return std::string_view(log).substr(report.match(log, &found) ? found[0].data() - log.data() : 0);
+  if (!report.match(log, &found))
+    return log;
+  // Python's exception says only that a compiler failed, whose output may come after it.
+  if (llvm::SmallVector<llvm::StringRef> cause;
+      found[0].ends_with("Error:") && placed.match(log, &cause))
+    found = cause;
+  return std::string_view(log).substr(found[0].data() - log.data());
 }
 
 BuildResult buildHipProgram(const BuildRequest& request, const RocmKit& rocm) {

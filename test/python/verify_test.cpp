@@ -34,6 +34,9 @@ TEST_CASE(
   shell.expect(0, "echo 'import torch._dynamo' >>sample/test_row_sums.py");
   // This leads to a header of PyTorch's that is renamed in place.
   shell.expect(0, "echo '#include <ATen/cuda/Atomic.cuh>' >>sample/row_sums/kernels.cu");
+  // PyTorch declares this overload for CUDA alone.
+  shell.expect(0, "echo '__device__ at::Half first(const at::Half* p) { return __ldg(p); }' "
+                  ">>sample/row_sums/kernels.cu");
   const Transcript verified = shell.verify(0, "sample --port-on-nvidia generated");
   checkSays(verified, "1 program: 1 match.");
   checkSays(verified, "memory was compared after 6 of 6 launches");

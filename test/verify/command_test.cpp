@@ -105,6 +105,33 @@ TEST_CASE("a lost atomic is caught") {
   checkReport(pair.verify(), 1, {"cpu:gfx90a: schedule-dependent", "kernel tally (launch 4)"});
 }
 
+TEST_CASE("lines that the original prints in its threads' order may come in any, but not change") {
+  test::requireCuda();
+  test::requireRocm();
+  const TemporaryFolder folder;
+  writeFile(folder / "cuda/main.cu", R"(#include <cstdio>
+__global__ void collect(int* list) {
+  if (threadIdx.x % 7 == 0) list[1 + atomicAdd(list, 1)] = threadIdx.x * 3;
+}
+int main() {
+  int* list;
+  cudaMallocManaged(&list, 64 * sizeof(int));
+  list[0] = 0;
+  collect<<<1, 128>>>(list);
+  cudaDeviceSynchronize();
+  for (int at = 1; at <= list[0]; ++at) printf("found %d\n", list[at]);
+}
+)");
+  REQUIRE(runHipwright({"port", folder / "cuda", "-o", folder / "hip", "--no-compile"}).status ==
+          0);
+  const Command verify = {"verify",       folder / "cuda", "--port",
+                          folder / "hip", "--on",          "cpu:sm_80,cpu:gfx90a"};
+  checkReport(runHipwright(verify), 0, {"1 match"});
+  std::string port = readFile(folder / "hip/main.cu");
+  writeFile(folder / "hip/main.cu", port.replace(port.find("list[at])"), 8, "list[at] | 1"));
+  checkReport(runHipwright(verify), 1, {"cpu:gfx90a: mismatch"});
+}
+
 TEST_CASE("an emptied kernel is caught") {
   Pair pair("quiet-kernels");
   pair.changePort("  levels[threadIdx.x] =", "#if __CUDA_ARCH__ >= 700\n  levels[threadIdx.x] =")

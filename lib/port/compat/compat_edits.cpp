@@ -92,6 +92,10 @@ private:
     if (edit.offset != name.offset || edit.end() != name.end || edit.text.empty() ||
         !suitsMacro(name.text))
       return {};
+    // A macro for it would make the test true.
+    const Token& before = view.lexed[*token - (view.lexed[*token - 1].is("(") ? 2 : 1)];
+    if (before.is("ifdef") || before.is("ifndef") || before.is("defined"))
+      return {};
     // Such a call takes HIP's arguments on NVIDIA too.
     const unsigned end =
         view.lexed[*token + 1].is("(")
@@ -172,7 +176,7 @@ private:
       if (header != cudaHeaders_.end())
         text += fmt::format("#include {}{}", forwarderOf(*header->second, view),
                             line.split('>').second.str());
-      else if (!onlyIncludes || !line.starts_with("#") || line.starts_with("#include"))
+      else if (!onlyIncludes || isBlank(line) || line.starts_with("#include"))
         text += line;
     }
     edit.text = std::move(text);

@@ -27,6 +27,14 @@ std::set<std::string_view> headersOf(const TreeView& tree, const Unit& unit, boo
   return headers;
 }
 
+bool includesPyTorch(const SourceFile& file) {
+  return std::ranges::any_of(file.lexed.includes(), [](const Include& include) {
+    return std::ranges::any_of(
+        std::array{"ATen/", "c10/", "torch/", "THC/"},
+        [&](const char* folder) { return include.name.starts_with(folder); });
+  });
+}
+
 void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
   for (const NameUse& use : facts.names)
     tree.files[use.at.file].facts.names.push_back(use);
@@ -50,8 +58,11 @@ void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
 
   const bool isCuda = unit.language == Language::cuda || unit.language == Language::header;
   const std::set<std::string_view> headers = headersOf(tree, unit, isCuda);
+  const bool seesPyTorch = std::ranges::any_of(
+      unit.reached, [&](FileId file) { return includesPyTorch(tree.project.sources[file]); });
   for (const FileId file : unit.reached) {
     FileView& view = tree.files[file];
+    view.seesPyTorch |= seesPyTorch;
     view.userGlobals.insert(globals.begin(), globals.end());
     view.standIns.insert(standIns.begin(), standIns.end());
     view.visibleHeaders.insert(headers.begin(), headers.end());

@@ -41,6 +41,7 @@ struct FileView {
   std::set<std::string, std::less<>> standIns;
   /// The toolkit headers that those units include, directly or not.
   std::set<std::string_view> visibleHeaders;
+  bool seesPyTorch = false; ///< One of those units includes its headers.
   bool inCudaUnit = false;
   bool inHostUnit = false;
 

@@ -43,10 +43,13 @@ OutputEvidence Reference::outputEvidence(const Tolerance& tolerance) const {
       rounded && rounded->finished())
     evidence.roundings.push_back(rounded);
   evidence.borrowsScale = evidence.roundings.empty() && !awaitsRoundings;
-  // The order of float atomics is one more way of rounding.
   if (const Execution* reverse = findRun(others, Variation::reversed);
-      reverse && reverse->finished() && differOnlyByRounding(run.memory, reverse->memory))
-    evidence.roundings.push_back(reverse);
+      reverse && reverse->finished()) {
+    evidence.reordered = reverse;
+    // The order of float atomics is one more way of rounding.
+    if (differOnlyByRounding(run.memory, reverse->memory))
+      evidence.roundings.push_back(reverse);
+  }
   return evidence;
 }
 

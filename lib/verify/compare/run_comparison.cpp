@@ -92,16 +92,27 @@ Lines compareAsText(const std::string& what, const Pairing& runs, Reader read) {
     noteExcused(what, excused, *runs.evidence.notes);
   if (!difference)
     return {};
+  TextRules anyOrder = rules;
+  anyOrder.unordered = true;
+  const auto isReordering = [&](const std::string& other) {
+    return !rules.unordered && compareText(expected, other, rules, evidence) &&
+           !compareText(expected, other, anyOrder, evidence);
+  };
+  const bool onlyOrderDiffers = isReordering(actual);
+  // As when threads append to a list by an atomic counter.
+  if (onlyOrderDiffers && runs.evidence.reordered && isReordering(read(*runs.evidence.reordered))) {
+    if (runs.evidence.notes)
+      runs.evidence.notes->push_back(
+          what + " has the same lines in another order, which the original leaves to its threads");
+    return {};
+  }
   const size_t number = (difference->expected ? difference->expected : difference->actual)->number;
   const auto [left, right] = excerpts(*difference);
   Lines lines = sideBySide(fmt::format("{} differs at line {}", what, number), labels, left, right);
   if (!difference->distance.empty())
     lines.push_back(
         fmt::format("  {}; the tolerance is {}", difference->distance, rules.tolerance.text()));
-
-  TextRules anyOrder = rules;
-  anyOrder.unordered = true;
-  if (!rules.unordered && !compareText(expected, actual, anyOrder))
+  if (onlyOrderDiffers)
     lines.emplace_back("  only the order of the lines differs; if it may, set 'unordered: true'");
   return lines;
 }

@@ -19,8 +19,9 @@ struct OutputEvidence {
   const Execution* environment = nullptr;
   std::vector<const Execution*> roundings;
   bool lastDigitMayDiffer = false;
-  bool borrowsScale = true; ///< As in ArrayRules.
-  Lines* notes = nullptr;   ///< Takes what was let differ.
+  bool borrowsScale = true;             ///< As in ArrayRules.
+  const Execution* reordered = nullptr; ///< Its lanes ran in the other order.
+  Lines* notes = nullptr;               ///< Takes what was let differ.
 };
 
 /// Compares exit status, standard output and the files written, and between runs on the CPU also

@@ -124,6 +124,54 @@ TEST_CASE("HIP_PLATFORM chooses NVIDIA where ROCm is there too") {
   CHECK(holds(shop.script(start + " make -n"), "hipcc"));
 }
 
+TEST_CASE("a C project with cuRAND and a cuda.h of its own builds for both vendors") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
+  writeFile(original / "src/cuda.h", "#include \"cuda_runtime.h\"\n#include \"curand.h\"\n"
+                                     "void check(cudaError_t status, curandGenerator_t from);\n");
+  writeFile(original / "src/a.c", "#include \"cuda_runtime.h\"\n#include \"cuda.h\"\n");
+  writeFile(original / "Makefile", "CUDA_HOME ?= /usr/local/cuda\n"
+                                   "a.o: src/a.c\n\tgcc -Isrc -I$(CUDA_HOME)/include -c src/a.c\n");
+  shop.port(original, {"--style", GENERATE("hip", "compat")});
+  fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
+  shop.script("make");
+  buildForNvidia(forNvidia, "make");
+  CHECK(fs::exists(shop.sources / "a.o"));
+  CHECK(fs::exists(forNvidia / "a.o"));
+}
+
+TEST_CASE("a test for a library's header is true on both vendors only once it is included") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
+  writeFile(original / "a.cu", R"(#include <cuda_runtime.h>
+#if defined(CUBLAS_API_H_) || defined CURAND_H_ || defined(_CUFFT_H_)
+#error too soon
+#endif
+#ifdef CUSPARSEAPI
+#error never
+#endif
+#include <cublas_v2.h>
+#include <cufft.h>
+#include <cusparse.h>
+#ifndef CUBLAS_API_H_
+#error missed
+#endif
+#ifndef CUSPARSEAPI
+#error missed
+#endif
+#if !defined(_CUFFT_H_) || defined(CURAND_H_)
+#error wrong
+#endif
+)");
+  writeFile(original / "Makefile", "a.o: a.cu\n\tnvcc -c a.cu\n");
+  shop.port(original, {"--style", GENERATE("hip", "compat")});
+  fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
+  shop.script("make");
+  for (const fs::path& folder : {original, forNvidia})
+    buildForNvidia(folder, "make");
+  CHECK(fs::exists(shop.sources / "a.o"));
+}
+
 TEST_CASE("GCC compiles a host file that uses bfloat16, and rounds as CUDA's header does") {
   const Shell shell;
   shell.write("in/a.cpp", R"(#include <cuda_bf16.h>

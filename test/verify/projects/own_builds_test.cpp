@@ -240,6 +240,11 @@ TEST_CASE("a failed build is quoted from its first real error") {
     const executor::BuildResult build = {executor::BuildStatus::failed, chatter + error};
     CHECK(build.fromFirstError() == error);
   }
+  const std::string exception = "RuntimeError: Error compiling\n", cause = "a.hip:3:1: error: no\n";
+  executor::BuildResult build = {executor::BuildStatus::failed, chatter + exception};
+  CHECK(build.fromFirstError() == exception);
+  build.log += cause;
+  CHECK(build.fromFirstError() == cause);
 }
 
 TEST_CASE("a CMake project whose port traces ranges links") {

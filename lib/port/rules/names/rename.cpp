@@ -94,6 +94,9 @@ bool meetsDifference(const FileView& view, const CudaName& name) {
     return name.row->status != MappingStatus::same;
   if (name.row->kind != NameKind::deviceFunction)
     return name.row->kind != NameKind::type && !name.fitsHip.value_or(false);
+  // It may be given PyTorch's half, which no parse sees with its own overloads.
+  if (view.seesPyTorch && name.row->cuda == "__ldg")
+    return true;
   // What HIP lacks of an overload set such as atomicAdd's is nearly all for the 16-bit floats.
   return !name.fitsHip.value_or(!view.visibleHeaders.contains("cuda_fp16.h"));
 }

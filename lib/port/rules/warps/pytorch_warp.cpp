@@ -17,11 +17,6 @@ constexpr std::string_view laneFunctions[] = {"WARP_SHFL",     "WARP_SHFL_UP", "
 constexpr std::string_view reductions[] = {"WarpReduceSum",  "WarpReduceMax",  "WarpReduce",
                                            "BlockReduceSum", "BlockReduceMax", "BlockReduce"};
 
-bool isPyTorchPath(StringRef path) {
-  return llvm::any_of(std::array{"ATen/", "c10/", "torch/", "THC/"},
-                      [&](StringRef folder) { return path.starts_with(folder); });
-}
-
 /// A copy of PyTorch's headers may lie in the tree.
 bool isPyTorchsOwn(const SourceFile& file) {
   return llvm::any_of(file.path.parent_path(),
@@ -100,12 +95,8 @@ private:
                  !StringRef(source.path.native()).contains("pytorch_warps.h");
       return false;
     };
-    const auto includesPyTorch = [](const SourceFile& source) {
-      return llvm::any_of(source.lexed.includes(),
-                          [](const Include& include) { return isPyTorchPath(include.name); });
-    };
     if (isNew)
-      known->second = anyRelated(includesPyTorch) && !anyRelated(defines);
+      known->second = view_.seesPyTorch && !anyRelated(defines);
     return known->second;
   }
 

@@ -77,6 +77,17 @@ public:
                        macro(hip, best));
   }
 
+  /// Defines `hip` only once CUDA's macro is there, so that `#ifdef` gives the original's answer.
+  std::string writeIfDefined(std::string_view hip, Rows rows) const {
+    std::ranges::sort(rows, {}, [&](const Mapping* row) { return rank(*row); });
+    std::string text;
+    for (const Mapping* row : rows)
+      if (row == rows.front() || isUsed(*row))
+        text += fmt::format("#if defined({1}) && !defined({0})\n#define {0} {1}\n#endif\n", hip,
+                            row->cuda);
+    return text;
+  }
+
 private:
   bool isUsed(const Mapping& row) const { return original_.names.contains(row.cuda); }
 
@@ -167,15 +178,15 @@ std::string allNames(const MappingTable& table, const Vocabulary& port, const Vo
                      Purpose purpose) {
   const bool isCompat = purpose >= Purpose::compat;
   const Version rocm = table.rocm();
-  std::string text = fmt::format(R"({}#undef __HIP_PLATFORM_AMD__
+  std::string text =
+      fmt::format(R"({}#undef __HIP_PLATFORM_AMD__
 #ifndef HIPWRIGHT_NVIDIA_H
 #define HIPWRIGHT_NVIDIA_H
 #pragma GCC system_header
 #ifndef __HIP_PLATFORM_NVIDIA__
 #define __HIP_PLATFORM_NVIDIA__ 1
 #endif
-#include <cuda.h>
-#include <cuda_runtime.h>
+{}#include <cuda_runtime.h>
 
 #define HIP_VERSION_MAJOR {}
 #define HIP_VERSION_MINOR {}
@@ -190,7 +201,8 @@ template <> struct Rank<0> {{}};
 }}
 #endif
 )",
-                                 banner, rocm.major, rocm.minor);
+                  banner, original.ownHeaders.contains("cuda.h") ? "" : "#include <cuda.h>\n",
+                  rocm.major, rocm.minor);
 
   // All of them, since `##` can make a name that no scan finds.
   std::map<std::string_view, Rows> equivalents;
@@ -200,8 +212,13 @@ template <> struct Rank<0> {{}};
         (purpose != Purpose::compat || port.names.contains(row.hip)))
       equivalents[row.hip].push_back(&row);
   const NameWriter writer(port, original, !isCompat);
-  for (const auto& [hip, rows] : equivalents)
-    text += writer.write(hip, rows);
+  std::string atEachInclude;
+  for (const auto& [hip, rows] : equivalents) {
+    if (port.tested.contains(hip) && rows.front()->kind == NameKind::macro)
+      atEachInclude += writer.writeIfDefined(hip, rows);
+    else
+      text += writer.write(hip, rows);
+  }
   if (!isCompat)
     text += suppliedDriverCalls(table, port, original);
   if (purpose == Purpose::anyHip)
@@ -214,7 +231,7 @@ template <> struct Rank<0> {{}};
         "#ifdef __CUDACC__\n#include <thrust/execution_policy.h>\n"
         "namespace thrust { namespace hip = cuda; namespace system { namespace hip = cuda; } }\n"
         "#endif\n";
-  return text + "#endif\n";
+  return text + "#endif\n" + atEachInclude;
 }
 
 /// Those that the original includes, or else the one that declares the most.
@@ -222,7 +239,8 @@ std::vector<std::string_view> cudaHeadersFor(const std::string& hip, const Mappi
                                              const Vocabulary& original) {
   std::vector<std::string_view> equivalents, used;
   for (const Mapping& row : table.rows())
-    if (row.kind == NameKind::header && row.hip == hip && row.cuda != hip)
+    if (row.kind == NameKind::header && row.hip == hip && row.cuda != hip &&
+        !original.ownHeaders.contains(std::string(row.cuda)))
       (original.headers.contains(std::string(row.cuda)) ? used : equivalents).push_back(row.cuda);
   if (!used.empty() || equivalents.empty())
     return used;
@@ -235,9 +253,14 @@ std::vector<std::string_view> cudaHeadersFor(const std::string& hip, const Mappi
 
 void Vocabulary::addNamesOf(std::string_view text) {
   const auto isOfName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  StringRef before;
   for (StringRef rest = StringRef(text).drop_until(isOfName); !rest.empty();) {
     const StringRef name = rest.take_while(isOfName);
-    names.emplace(name);
+    if (!names.contains(std::string_view(name)))
+      names.emplace(name);
+    if (before == "ifdef" || before == "ifndef" || before == "defined")
+      tested.emplace(name);
+    before = name;
     rest = rest.drop_front(name.size()).drop_until(isOfName);
   }
 }
@@ -252,12 +275,13 @@ std::map<std::string, std::string> generateHeaders(const MappingTable& table,
     const auto equivalents = cudaHeadersFor(hip, table, original);
     if (equivalents.empty() && !basic.contains(hip))
       continue;
-    std::string text =
-        fmt::format("{}#include \"{}\"\n", banner,
+    const std::string names =
+        fmt::format("#include \"{}\"\n",
                     fs::path(namesHeader).lexically_relative(fs::path(hip).parent_path()).string());
+    std::string text = std::string(banner) + names;
     for (const std::string_view cuda : equivalents)
       text += fmt::format("#if __has_include(<{0}>)\n#include <{0}>\n#endif\n", cuda);
-    headers[hip] = text;
+    headers[hip] = equivalents.empty() ? text : text + names;
   }
   headers[std::string(namesHeader)] = allNames(table, port, original, purpose);
   return headers;

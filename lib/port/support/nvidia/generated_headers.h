@@ -16,7 +16,9 @@ namespace hipwright::hip_on_nvidia {
 /// What a program mentions.
 struct Vocabulary {
   std::set<std::string, std::less<>> names;
-  std::set<std::string> headers; ///< As they are included.
+  std::set<std::string, std::less<>> tested; ///< Those that `#ifdef` or `defined` asks about.
+  std::set<std::string> headers;             ///< As they are included.
+  std::set<std::string> ownHeaders; ///< Those of the program that hide the toolkit's: "cuda.h".
 
   void addNamesOf(std::string_view text);
 };

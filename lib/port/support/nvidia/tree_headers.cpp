@@ -48,12 +48,24 @@ bool lacksMacroOf(StringRef text, StringRef other) {
   });
 }
 
+/// The names that lead to a file of the project wherever they are included.
+std::set<std::string> ownHeadersOf(const Project& project) {
+  std::set<std::string> own, toolkits;
+  for (const SourceFile& file : project.sources)
+    for (const auto& [include, target] :
+         llvm::zip(file.lexed.includes(), project.includes[file.id]))
+      if (target.toolkitHeader || !target.files.empty())
+        (target.toolkitHeader ? toolkits : own).emplace(include.name);
+  std::erase_if(own, [&](const std::string& name) { return toolkits.contains(name); });
+  return own;
+}
+
 } // namespace
 
 void addHeadersToTree(const InputTree& tree, const Project& project, const MappingTable& table,
                       const Plan& plan, BuildPlan& build) {
   const fs::path support = supportFolderName, folder = support / nvidiaFolderName;
-  Vocabulary port, original;
+  Vocabulary port, original{.ownHeaders = ownHeadersOf(project)};
   bool pastesNames = false;
   const auto addBoth = [&](const std::string& text, const std::vector<Edit>& edits) {
     const std::string ported = applyEdits(text, edits);

@@ -14,6 +14,9 @@
 
 struct __hip_bfloat16;
 struct __hip_bfloat162;
+namespace c10 {
+struct Half;
+}
 
 namespace hipwright {
 namespace detail {
@@ -60,6 +63,8 @@ __device__ inline void coherentStore(T* address, const T& value) {
 __device__ ushort4 lacksLdg(const ushort4*);
 __device__ __hip_bfloat16 lacksLdg(const __hip_bfloat16*);
 __device__ __hip_bfloat162 lacksLdg(const __hip_bfloat162*);
+// PyTorch has this one for CUDA alone.
+__device__ c10::Half lacksLdg(const c10::Half*);
 
 } // namespace detail
 
