@@ -36,6 +36,12 @@ TEST_CASE("kernels have shared memory, atomics, symbols, groups and mathematics"
   BuiltProgram({{"device_language.cu"}, {}, architecture}).checkPasses(10'000);
 }
 
+TEST_CASE("threads keep their values across barriers, and may leave between them") {
+  const std::string architecture = GENERATE("gfx90a", "sm_80");
+  INFO(architecture);
+  BuiltProgram({{"barriers.cu"}, {}, architecture}).checkPasses(8'000);
+}
+
 TEST_CASE("unoptimised HIP runs too") {
   BuiltProgram({{"device_language.cu"}, {"-O0"}, "gfx90a"}).checkPasses(10'000);
 }

@@ -37,6 +37,9 @@ TEST_CASE(
   // PyTorch declares this overload for CUDA alone.
   shell.expect(0, "echo '__device__ at::Half first(const at::Half* p) { return __ldg(p); }' "
                   ">>sample/row_sums/kernels.cu");
+  // PyTorch's headers bring this in, and HIP lacks it.
+  shell.expect(0, "echo '__device__ __nv_bfloat162 two() { return make_bfloat162(2.f, 2.f); }' "
+                  ">>sample/row_sums/kernels.cu");
   const Transcript verified = shell.verify(0, "sample --port-on-nvidia generated");
   checkSays(verified, "1 program: 1 match.");
   checkSays(verified, "memory was compared after 6 of 6 launches");

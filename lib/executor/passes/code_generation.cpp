@@ -76,8 +76,9 @@ void runPasses(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringR
                               passOptions().get()));
 }
 
-void runPasses(llvm::Function& function, llvm::StringRef pipeline) {
-  checkPipeline(LLVMRunPassesOnFunction(llvm::wrap(&function), pipeline.str().c_str(), nullptr,
+void runPasses(llvm::Function& function, llvm::StringRef pipeline, llvm::TargetMachine* machine) {
+  checkPipeline(LLVMRunPassesOnFunction(llvm::wrap(&function), pipeline.str().c_str(),
+                                        machine ? handleOf(*machine) : nullptr,
                                         passOptions().get()));
 }
 

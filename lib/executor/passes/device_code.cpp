@@ -271,9 +271,12 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
   internalise(module);
   if (BuildResult result = rejectMalformed(module); !result.built())
     return result;
-  // -O2 without its last stage. Loops are already unrolled, and a loop over threads would be
-  // vectorised with masked accesses, which are slower than scalar code.
+  // -O2 without its last stage. Loops are already unrolled, and few loops over threads can
+  // be vectorised.
   runPasses(module, *host, "always-inline,thinlto-pre-link<O2>");
+  for (Function& function : module)
+    if (function.hasFnAttribute(vectorisedAttribute))
+      runPasses(function, "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg", host.get());
   // Inlined any sooner, the checks would make the optimiser several times slower.
   linkLibrary(module, loadBitcode(compileRuntime({{"executor/runtime/device/access_hooks.cpp"},
                                                   RuntimeForm::bitcode},

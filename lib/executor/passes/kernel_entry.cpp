@@ -1,63 +1,39 @@
-// A kernel's body moves into a function that reads its arguments from the parameter buffer. If it
-// has no sites it also gets a loop over the block's threads, whose indices are then plain loop
-// counters.
+// A kernel's body moves into a function that reads its arguments from the parameter buffer.
 #include "executor/passes/passes.h"
-#include "executor/runtime/hooks.h"
+#include "executor/passes/thread_loop.h"
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
 namespace hipwright::executor {
 
 using namespace llvm;
-using runtime::Register;
 
 namespace {
 
-constexpr auto indexOf(Register which) {
-  return static_cast<unsigned>(which);
-}
-
-/// Few threads fail a kernel's bounds check. Saying so keeps the loop over them one straight run.
-void markAsRare(BasicBlock& block) {
-  for (BasicBlock* before : predecessors(&block)) {
-    auto* branch = dyn_cast<BranchInst>(before->getTerminator());
-    if (!branch || !branch->isConditional())
-      continue;
-    MDBuilder weights(block.getContext());
-    branch->setMetadata(LLVMContext::MD_prof, branch->getSuccessor(0) == &block
-                                                  ? weights.createBranchWeights(1, 32)
-                                                  : weights.createBranchWeights(32, 1));
-  }
+/// Hooks that look the thread's indices up in its lane, and cannot be given them by a loop.
+bool readsLaneState(const Instruction& instruction) {
+  const StringRef name = calleeName(instruction);
+  if (name == "hipwright_register")
+    return !readsKnownRegister(instruction);
+  return is_contained(
+      {"hipwright_printf", "hipwright_print_words", "hipwright_assert_fail", "hipwright_trap"},
+      name);
 }
 
 class EntryBuilder {
 public:
-  EntryBuilder(KernelInfo& kernel, unsigned warpSize, const FunctionSet& needingRegisters)
-      : kernel_(kernel), body_(*kernel.function), warpSize_(warpSize),
-        needsRegisters_(any_of(instructions(body_),
-                               [&](const Instruction& instruction) {
-                                 return readsLaneState(instruction) ||
-                                        mayCall(instruction, needingRegisters);
-                               })),
-        builder_(body_.getContext()) {}
-
-  /// Hooks that look the thread's indices up in its lane, and cannot be given them here.
-  static bool readsLaneState(const Instruction& instruction) {
-    const StringRef name = calleeName(instruction);
-    if (name == "hipwright_register")
-      return !isa<ConstantInt>(instruction.getOperand(0));
-    return is_contained(
-        {"hipwright_printf", "hipwright_print_words", "hipwright_assert_fail", "hipwright_trap"},
-        name);
-  }
+  explicit EntryBuilder(KernelInfo& kernel)
+      : kernel_(kernel), body_(*kernel.function), builder_(body_.getContext()) {}
 
   void build() {
     Type* pointer = builder_.getPtrTy();
-    entry_ = Function::Create(FunctionType::get(builder_.getVoidTy(), {pointer, pointer}, false),
-                              GlobalValue::InternalLinkage, "", body_.getParent());
+    Type* word = builder_.getInt32Ty();
+    entry_ =
+        Function::Create(FunctionType::get(builder_.getVoidTy(),
+                                           {pointer, pointer, pointer, pointer, word, word}, false),
+                         GlobalValue::InternalLinkage, "", body_.getParent());
+    entry_->addParamAttr(savedValues, Attribute::NoAlias);
     entry_->takeName(&body_);
     entry_->setSubprogram(body_.getSubprogram());
     body_.setSubprogram(nullptr);
@@ -71,8 +47,6 @@ public:
 
     builder_.SetInsertPoint(start);
     readArguments(*first);
-    if (!kernel_.hasSites)
-      loopOverThreads();
     builder_.CreateBr(first);
 
     body_.replaceAllUsesWith(Constant::getNullValue(body_.getType()));
@@ -112,95 +86,35 @@ private:
       entry_->addDereferenceableParamAttr(0, offset);
   }
 
-  void loopOverThreads() {
-    SmallVector<Instruction*> reads;
-    SmallVector<Instruction*> returns;
-    for (Instruction& instruction : instructions(*entry_)) {
-      if (isa<ReturnInst>(instruction))
-        returns.push_back(&instruction);
-      else if (calleeName(instruction) == "hipwright_register" && !readsLaneState(instruction))
-        reads.push_back(&instruction);
-    }
-    Type* word = builder_.getInt32Ty();
-    for (unsigned which = indexOf(Register::blockX); which < indexOf(Register::count); ++which)
-      registers_[which] =
-          callHook(builder_, "hipwright_register", word, {builder_.getInt32(which)});
-    std::array<Value*, 6> range{};
-    for (unsigned field = 0; field < range.size(); ++field)
-      range[field] =
-          builder_.CreateLoad(word, builder_.CreateConstGEP1_32(word, entry_->getArg(1), field));
-
-    BasicBlock* next = newBlock();
-    IRBuilder<>(next).CreateRetVoid();
-    for (unsigned axis = 3; axis-- != 0;)
-      next = openLoop(axis, range[axis], range[3 + axis], next);
-    deriveLaneRegisters();
-
-    for (Instruction* read : reads) {
-      read->replaceAllUsesWith(
-          registers_.at(cast<ConstantInt>(read->getOperand(0))->getZExtValue()));
-      read->eraseFromParent();
-    }
-    for (Instruction* end : returns) {
-      if (end->getParent()->size() == 1)
-        markAsRare(*end->getParent());
-      IRBuilder<>(end).CreateBr(next);
-      end->eraseFromParent();
-    }
-  }
-
-  /// Leaves the builder inside the loop, and returns the block that goes round it again.
-  BasicBlock* openLoop(unsigned axis, Value* begin, Value* end, BasicBlock* after) {
-    BasicBlock* before = builder_.GetInsertBlock();
-    BasicBlock* header = newBlock();
-    BasicBlock* latch = newBlock();
-    builder_.CreateBr(header);
-    builder_.SetInsertPoint(header);
-    PHINode* index = builder_.CreatePHI(begin->getType(), 2);
-    IRBuilder<> again(latch);
-    Value* following = again.CreateAdd(index, again.getInt32(1), "", true, true);
-    again.CreateCondBr(again.CreateICmpSLT(following, end), header, after);
-    index->addIncoming(begin, before);
-    index->addIncoming(following, latch);
-    registers_[axis] = index;
-    return latch;
-  }
-
-  void deriveLaneRegisters() {
-    Value* thread = registers_[indexOf(Register::threadZ)];
-    for (unsigned axis = 2; axis-- != 0;)
-      thread = builder_.CreateAdd(
-          builder_.CreateMul(thread, registers_[indexOf(Register::blockSizeX) + axis]),
-          registers_[axis]);
-    registers_[indexOf(Register::lane)] = builder_.CreateURem(thread, builder_.getInt32(warpSize_));
-    registers_[indexOf(Register::warp)] = builder_.CreateUDiv(thread, builder_.getInt32(warpSize_));
-    for (unsigned which = 0; needsRegisters_ && which < indexOf(Register::blockX); ++which)
-      callHook(builder_, "hipwright_set_register", nullptr,
-               {builder_.getInt32(which), registers_[which]});
-  }
-
-  BasicBlock* newBlock() { return BasicBlock::Create(entry_->getContext(), "", entry_); }
-
   KernelInfo& kernel_;
   Function& body_;
-  const unsigned warpSize_;
-  const bool needsRegisters_;
   IRBuilder<> builder_;
   Function* entry_ = nullptr;
-  std::array<Value*, indexOf(Register::count)> registers_{};
 };
 
 } // namespace
 
 void makeKernelEntries(Module& module, ProgramInfo& program, unsigned warpSize) {
-  FunctionSet needingRegisters = functionsReaching(module, [](const Instruction& instruction) {
-    return calleeName(instruction) == "hipwright_register" ||
-           EntryBuilder::readsLaneState(instruction);
-  });
-  for (const KernelInfo& kernel : program.kernels)
-    needingRegisters.erase(kernel.function);
   for (KernelInfo& kernel : program.kernels)
-    EntryBuilder(kernel, warpSize, needingRegisters).build();
+    EntryBuilder(kernel).build();
+  FunctionSet reachingSites = functionsReaching(module, isSite);
+  FunctionSet needingRegisters = functionsReaching(module, [](const Instruction& instruction) {
+    return readsKnownRegister(instruction) || readsLaneState(instruction);
+  });
+  for (const KernelInfo& kernel : program.kernels) {
+    reachingSites.erase(kernel.function);
+    needingRegisters.erase(kernel.function);
+  }
+  for (KernelInfo& kernel : program.kernels) {
+    const bool needsRegisters =
+        any_of(instructions(*kernel.function), [&](const Instruction& step) {
+          return readsLaneState(step) || mayCall(step, needingRegisters);
+        });
+    kernel.stretches =
+        splitIntoStretches(*kernel.function, reachingSites, warpSize, needsRegisters);
+    if (!kernel.stretches.empty())
+      std::exchange(kernel.function, nullptr)->eraseFromParent();
+  }
 }
 
 } // namespace hipwright::executor

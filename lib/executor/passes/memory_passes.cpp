@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 namespace hipwright::executor {
@@ -121,7 +122,49 @@ void replaceSharedVariable(GlobalVariable& variable, StringRef baseHook, uint64_
   variable.eraseFromParent();
 }
 
+/// The pointer that `number` is made from, and in `offsets` what is added to it.
+Value* pointerWithin(Value* number, SmallVectorImpl<Value*>& offsets, unsigned depth) {
+  using namespace PatternMatch;
+  Value *left = nullptr, *right = nullptr;
+  if (match(number, m_TruncOrSelf(m_PtrToInt(m_Value(left)))))
+    return left;
+  if (depth == 0 || !match(number, m_Add(m_Value(left), m_Value(right))))
+    return nullptr;
+  for (int side = 0; side < 2; ++side, std::swap(left, right)) {
+    if (Value* pointer = pointerWithin(left, offsets, depth - 1)) {
+      offsets.push_back(right);
+      return pointer;
+    }
+  }
+  return nullptr;
+}
+
 } // namespace
+
+void recoverSharedPointers(Function& function) {
+  using namespace PatternMatch;
+  for (Instruction& address : instructions(function)) {
+    Value* number = nullptr;
+    const APInt* displacement = nullptr;
+    if (!match(&address, m_IntToPtr(m_Add(m_ZExt(m_Value(number)), m_APInt(displacement)))) &&
+        !match(&address, m_IntToPtr(m_ZExt(m_Value(number)))))
+      continue;
+    SmallVector<Value*> offsets;
+    Value* pointer =
+        number->getType()->isIntegerTy(32) ? pointerWithin(number, offsets, 6) : nullptr;
+    const auto* base = pointer ? dyn_cast<Instruction>(getUnderlyingObject(pointer)) : nullptr;
+    if (!base || !isBlockConstant(*base))
+      continue;
+    IRBuilder<> builder(&address);
+    Value* offset = builder.getInt32(0);
+    for (Value* term : offsets)
+      offset = builder.CreateAdd(offset, term);
+    pointer = builder.CreatePtrAdd(pointer, builder.CreateSExt(offset, builder.getInt64Ty()));
+    if (displacement)
+      pointer = builder.CreatePtrAdd(pointer, builder.getInt(*displacement));
+    address.replaceAllUsesWith(builder.CreateAddrSpaceCast(pointer, address.getType()));
+  }
+}
 
 void exposeRacingUpdates(Module& module) {
   for (Function& function : module) {

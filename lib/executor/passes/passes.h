@@ -9,12 +9,14 @@
 #include <llvm/ADT/StringRef.h>
 
 namespace llvm {
+class BasicBlock;
 class CallBase;
 class Function;
 class GlobalVariable;
 class Instruction;
 class IRBuilderBase;
 class LLVMContext;
+class LoadInst;
 class TargetMachine;
 class Type;
 class Value;
@@ -32,12 +34,19 @@ struct PlacedVariable {
   uint64_t size;
 };
 
+/// As runtime::Stretch.
+struct StretchInfo {
+  llvm::Function* forward;
+  llvm::Function* reverse;
+  uint64_t next;
+};
+
 struct KernelInfo {
   std::string unit;
   std::string name;
-  llvm::Function* function; ///< The kernel, and later its entry.
+  llvm::Function* function; ///< The kernel, and later its entry, unless it has stretches.
   uint64_t maxThreads;
-  bool hasSites = false;
+  std::vector<StretchInfo> stretches;
   bool mayLock = false;
   std::vector<runtime::Parameter> parameters;
   std::vector<PlacedVariable> sharedVariables;
@@ -79,7 +88,8 @@ std::unique_ptr<llvm::TargetMachine> hostMachine();
 std::unique_ptr<llvm::TargetMachine> amdMachine(const std::string& architecture);
 /// `pipeline` is as for `opt -passes`.
 void runPasses(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef pipeline);
-void runPasses(llvm::Function& function, llvm::StringRef pipeline);
+void runPasses(llvm::Function& function, llvm::StringRef pipeline,
+               llvm::TargetMachine* machine = nullptr);
 void writeObject(llvm::Module& module, llvm::TargetMachine& machine, const fs::path& object);
 
 // retarget.cpp
@@ -115,9 +125,12 @@ void exposeRacingUpdates(llvm::Module& module);
 /// Makes an access through a host pointer fault.
 void guardHostPointers(llvm::Module& module);
 void placeSharedVariables(llvm::Module& module, ProgramInfo& program);
+/// PTX adds to the addresses of shared memory as 32-bit numbers, which no loop analysis follows.
+void recoverSharedPointers(llvm::Function& function);
 
 // sites.cpp
 
+bool isSite(const llvm::Instruction& instruction);
 /// Adds the sites that memory accesses imply, and has each lane keep its path to every site.
 void numberSites(llvm::Module& module, ProgramInfo& program, const DeviceOptions& options);
 
@@ -132,9 +145,27 @@ void checkAccesses(llvm::Module& module);
 /// A runtime::Stored in each byte, for each of the first four words of `value`.
 uint32_t kindsStoredBy(const llvm::Instruction& store, const llvm::Value& value);
 
+// uniformity.cpp
+
+/// These take parts of a kernel's entry. Each of `stops` is a block that holds just a barrier.
+bool readsParameter(const llvm::LoadInst& load);
+bool isBlockConstant(const llvm::Instruction& instruction);
+/// Whether, in a program with no race, all threads that have not exited come to each together.
+bool reachesBarriersTogether(llvm::Function& entry, llvm::ArrayRef<llvm::BasicBlock*> stops);
+/// Those that are the same in all threads of a block, even if the program has a race.
+llvm::DenseSet<const llvm::Instruction*> uniformValuesOf(llvm::Function& entry);
+
+// stretches.cpp
+
+/// Marks a stretch whose loop over threads is worth giving to the vectoriser.
+inline constexpr llvm::StringLiteral vectorisedAttribute = "hipwright-vectorised";
+/// Empty if the kernel needs fibers. Otherwise `entry` is of no more use.
+std::vector<StretchInfo> splitIntoStretches(llvm::Function& entry, const FunctionSet& reachingSites,
+                                            unsigned warpSize, bool needsRegisters);
+
 // kernel_entry.cpp
 
-/// Turns each kernel into the function that runtime::Kernel::entry describes.
+/// Turns each kernel into the entry or the stretches that runtime::Kernel describes.
 void makeKernelEntries(llvm::Module& module, ProgramInfo& program, unsigned warpSize);
 
 // program_table.cpp

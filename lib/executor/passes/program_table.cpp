@@ -37,8 +37,12 @@ public:
     for (const PlacedVariable& variable : kernel.sharedVariables)
       llvm::append_values(shared, text(variable.name), number(variable.offset),
                           number(variable.size));
+    std::vector<Constant*> stretches;
+    for (const StretchInfo& stretch : kernel.stretches)
+      stretches.insert(stretches.end(), {stretch.forward, stretch.reverse, number(stretch.next)});
     fields.insert(fields.end(),
-                  {text(kernel.unit), text(kernel.name), kernel.function, number(kernel.hasSites),
+                  {text(kernel.unit), text(kernel.name),
+                   kernel.function ? kernel.function : number(0), table(stretches),
                    number(kernel.mayLock),
                    number(gpu::isLibraryKernel(gpu::kernelName(kernel.name))),
                    number(kernel.maxThreads), table(parameters), number(kernel.parameters.size()),

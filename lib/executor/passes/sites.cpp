@@ -22,15 +22,6 @@ bool isPoll(const Instruction& instruction) {
   return is_contained({"hipwright_poll", "hipwright_sleep"}, calleeName(instruction));
 }
 
-bool isSite(const Instruction& instruction) {
-  static constexpr StringLiteral hooks[] = {
-      "barrier", "barrier_arrive", "barrier_vote", "warp_sync", "active_mask",
-      "ballot",  "shuffle",        "match",        "gather",    "sleep",
-      "poll",    "converge",       "exit_thread"};
-  StringRef name = calleeName(instruction);
-  return name.consume_front("hipwright_") && is_contained(hooks, name);
-}
-
 /// The address that `instruction` reads or writes, if other threads can see it.
 Value* publicAddressOf(Instruction& instruction) {
   Value* address = isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)
@@ -202,6 +193,15 @@ void relaxSharedAtomics(Function& function) {
 
 } // namespace
 
+bool isSite(const Instruction& instruction) {
+  static constexpr StringLiteral hooks[] = {
+      "barrier", "barrier_arrive", "barrier_vote", "warp_sync", "active_mask",
+      "ballot",  "shuffle",        "match",        "gather",    "sleep",
+      "poll",    "converge",       "exit_thread"};
+  StringRef name = calleeName(instruction);
+  return name.consume_front("hipwright_") && is_contained(hooks, name);
+}
+
 void numberSites(Module& module, ProgramInfo& program, const DeviceOptions& options) {
   const FunctionSet locking = functionsReaching(module, [](const Instruction& instruction) {
     return (instruction.isAtomic() || instruction.isVolatile()) && maySteerControl(instruction);
@@ -227,10 +227,8 @@ void numberSites(Module& module, ProgramInfo& program, const DeviceOptions& opti
     if (reachingSites.contains(&function))
       recordPaths(function, reachingSites, position);
   }
-  for (KernelInfo& kernel : program.kernels) {
-    kernel.hasSites = reachingSites.contains(kernel.function);
+  for (KernelInfo& kernel : program.kernels)
     kernel.mayLock = locking.contains(kernel.function);
-  }
 }
 
 } // namespace hipwright::executor

@@ -18,6 +18,8 @@ namespace hipwright::runtime {
 inline constexpr uint32_t maxWarpSize = 64;
 inline constexpr uint32_t laneRegisterCount = static_cast<uint32_t>(Register::blockX);
 inline constexpr uint32_t pollsRemembered = 4;
+/// In a lane's first register, while a vectorised stretch runs several threads at once.
+inline constexpr uint32_t unknownThread = ~0U;
 
 enum class Wait : uint32_t {
   barrier,      ///< Barrier 0, for the whole block.

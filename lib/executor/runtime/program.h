@@ -28,18 +28,40 @@ struct SharedVariable {
   uint64_t size;
 };
 
-/// A box of thread indices.
+/// A box of thread indices, from the corner that runs first.
 struct ThreadRange {
-  uint32_t begin[3];
-  uint32_t end[3];
+  uint32_t first[3];
+  uint32_t count[3];
+};
+
+inline constexpr uint64_t noStretch = 255;
+inline constexpr uint64_t threadsDiffer = 254;
+/// What each thread may keep across a barrier. Every value has an array, indexed by thread, whose
+/// odd length keeps the arrays out of each other's cache sets.
+inline constexpr uint64_t maxSavedBytes = 8192;
+inline constexpr uint64_t savedThreads = 1024 + 16;
+
+/// The code from a kernel's start or a barrier to the next barriers, as a loop over threads.
+struct Stretch {
+  /// `values` and `locals` are the same memory, of which each reaches its own part. `step` is 1, or
+  /// -1 in reverse.
+  using Loop = void (*)(const void* parameters, const ThreadRange* threads, void* values,
+                        void* locals, int32_t step);
+
+  Loop forward;
+  Loop reverse;
+  /// Which follows. If that is threadsDiffer, `values` starts with a byte for each thread that
+  /// says.
+  uint64_t next;
 };
 
 struct Kernel {
   const char* unit;
   const char* name; ///< Mangled.
-  /// Runs one thread if the kernel has sites, and otherwise each of `threads` in turn.
-  void (*entry)(const void* parameters, const ThreadRange* threads);
-  uint64_t hasSites;
+  /// Runs one thread, as a fiber. Null if the only sites are barriers that all threads come to
+  /// together, and the kernel has stretches instead.
+  void (*entry)(const void* parameters);
+  const Stretch* stretches;
   uint64_t mayLock; ///< Its threads may order their plain accesses through atomics or volatiles.
   uint64_t fromLibrary; ///< Of CUB, Thrust or their counterparts, which differ between the sides.
   uint64_t maxThreads;  ///< From __launch_bounds__.

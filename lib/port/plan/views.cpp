@@ -57,9 +57,12 @@ void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
   }
 
   const bool isCuda = unit.language == Language::cuda || unit.language == Language::header;
-  const std::set<std::string_view> headers = headersOf(tree, unit, isCuda);
+  std::set<std::string_view> headers = headersOf(tree, unit, isCuda);
   const bool seesPyTorch = std::ranges::any_of(
       unit.reached, [&](FileId file) { return includesPyTorch(tree.project.sources[file]); });
+  if (seesPyTorch && isCuda)
+    for (const char* header : {"cuda_fp16.h", "cuda_bf16.h"})
+      addVisibleHeaders(tree.table, header, headers);
   for (const FileId file : unit.reached) {
     FileView& view = tree.files[file];
     view.seesPyTorch |= seesPyTorch;

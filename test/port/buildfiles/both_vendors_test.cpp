@@ -129,7 +129,9 @@ TEST_CASE("a C project with cuRAND and a cuda.h of its own builds for both vendo
   const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
   writeFile(original / "src/cuda.h", "#include \"cuda_runtime.h\"\n#include \"curand.h\"\n"
                                      "void check(cudaError_t status, curandGenerator_t from);\n");
-  writeFile(original / "src/a.c", "#include \"cuda_runtime.h\"\n#include \"cuda.h\"\n");
+  writeFile(original / "src/a.c", "#include \"cuda_runtime.h\"\n#include \"cuda.h\"\n"
+                                  "void make(curandGenerator_t* one) { curandCreateGenerator(one, "
+                                  "CURAND_RNG_PSEUDO_DEFAULT); }\n");
   writeFile(original / "Makefile", "CUDA_HOME ?= /usr/local/cuda\n"
                                    "a.o: src/a.c\n\tgcc -Isrc -I$(CUDA_HOME)/include -c src/a.c\n");
   shop.port(original, {"--style", GENERATE("hip", "compat")});

@@ -99,8 +99,8 @@ TEST_CASE("on a GPU, the executor's conformance programs pass") {
     // They are CUDA and HIP at once, so the ending says which is meant.
     const TemporaryFolder copy;
     fs::copy(sourcePath("test/executor/programs/gpu.h"), copy.path());
-    std::vector<fs::path> sources = {"warp_operations.cu", "device_language.cu", "runtime_api.cu",
-                                     "libraries.cu"};
+    std::vector<fs::path> sources = {"warp_operations.cu", "barriers.cu", "device_language.cu",
+                                     "runtime_api.cu", "libraries.cu"};
     if (vendor == "amd")
       sources.insert(sources.end(), {"amd_instructions.hip", "lockstep.hip"});
     for (const fs::path& source : sources) {

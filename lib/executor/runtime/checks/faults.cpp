@@ -185,10 +185,11 @@ void noteHazard(FaultKind kind, const std::string& message, const void* code) {
   reportFault(kind, false, message, code);
 }
 
-/// A kernel with no sites keeps its thread's index in a register.
 std::string describeCulprit() {
-  if (const Worker* worker = Worker::current())
-    return worker->grid().kernel.hasSites ? describeThread(*hipwright_state.lane) : describeBlock();
+  if (Worker::current())
+    return hipwright_state.lane->registers[0] != unknownThread
+               ? describeThread(*hipwright_state.lane)
+               : describeBlock();
   return RunningLaunch::current() ? RunningLaunch::current()->name() : "a copy";
 }
 

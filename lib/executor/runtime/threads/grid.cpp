@@ -25,14 +25,14 @@ struct Pool {
 Grid::Grid(const Kernel& launched, const LaunchShape& launchShape, const void* parameterBuffer,
            uint64_t launchNumber)
     : kernel(launched), shape(launchShape), parameters(parameterBuffer), number(launchNumber) {
-  // Only a kernel with no sites is sure not to wait for a block that its own worker holds.
-  if (!kernel.hasSites)
+  // Only a kernel with no fibers is sure not to wait for a block that its own worker holds.
+  if (!kernel.entry)
     blocksAtOnce_ = std::clamp<uint64_t>(shape.grid.count() / 16 / settings().threads, 1, 256);
 }
 
 void Grid::run() {
   Pool& pool = immortal<Pool>();
-  const uint64_t wanted = shape.cooperative && kernel.hasSites ? maxWorkers : settings().threads;
+  const uint64_t wanted = shape.cooperative && kernel.entry ? maxWorkers : settings().threads;
   {
     const std::lock_guard lock(pool.mutex);
     pool.grid = this;

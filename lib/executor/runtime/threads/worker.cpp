@@ -6,6 +6,7 @@
 #include "executor/runtime/checks/report.h"
 #include "executor/runtime/device.h"
 #include "executor/runtime/settings.h"
+#include "executor/runtime/threads/stretch_runner.h"
 
 #include <bit>
 #include <csignal>
@@ -100,8 +101,8 @@ void Worker::run(Grid& grid) {
   prepareLanes();
   prepareSharedMemory();
 
-  // With no sites there is nothing to schedule, so one lane runs every thread of every block.
-  if (grid.kernel.hasSites)
+  // With no fibers there is nothing to schedule, so one lane runs every thread of every block.
+  if (grid.kernel.entry)
     forEachBlock([this] { runLanes(runOneThread); });
   else
     runLanes(runAllThreads);
@@ -112,7 +113,7 @@ void Worker::run(Grid& grid) {
 
 void Worker::prepareLanes() {
   const Extent& block = grid_->shape.block;
-  laneCount_ = grid_->kernel.hasSites ? block.count() : 1;
+  laneCount_ = grid_->kernel.entry ? block.count() : 1;
   while (lanes_.size() < laneCount_) {
     const uint64_t slot = uint64_t{index_} * maxBlockThreads + lanes_.size();
     // A guard page costs a mapping, of which a process has about 65,000. Workers beyond the usual
@@ -123,6 +124,13 @@ void Worker::prepareLanes() {
       stopWithFault(FaultKind::unsupported, "more threads at once than the system can map");
     // Staggering the tops keeps them out of each other's cache sets.
     lanes_.emplace_back().stackTop = stack + stackBytes - guard - slot * 192 % (pageBytes - 512);
+  }
+  // They count as local memory, so they lie behind all the stacks.
+  constexpr uint64_t savedBytes = roundUp(maxSavedBytes * savedThreads, pageBytes);
+  if (!grid_->kernel.entry && !savedValues_) {
+    savedValues_ = mapAt(stackArea.end - (index_ + 1) * (savedBytes + pageBytes), savedBytes);
+    if (!savedValues_)
+      stopWithFault(FaultKind::unsupported, "more threads at once than the system can map");
   }
   const uint64_t width = hipwright_target.warpSize;
   for (size_t index = 0; index < laneCount_; ++index) {
@@ -159,28 +167,14 @@ void Worker::prepareSharedMemory() {
 
 void Worker::runOneThread() {
   const Grid& grid = *currentWorker->grid_;
-  grid.kernel.entry(grid.parameters, nullptr);
+  grid.kernel.entry(grid.parameters);
   waitFor(Wait::exited);
 }
 
 void Worker::runAllThreads() {
   const Grid& grid = *currentWorker->grid_;
-  const Extent& block = grid.shape.block;
-  const auto runForward = [&, all = ThreadRange{{0, 0, 0}, {block.x, block.y, block.z}}] {
-    grid.kernel.entry(grid.parameters, &all);
-  };
-  const auto runInReverse = [&] {
-    for (uint64_t index = block.count(); index-- != 0;) {
-      const auto [x, y, z] = positionIn(block, index);
-      setRegisters(hipwright_state.lane->registers, Register::threadX, {x, y, z});
-      const ThreadRange one{{x, y, z}, {x + 1, y + 1, z + 1}};
-      grid.kernel.entry(grid.parameters, &one);
-    }
-  };
-  if (settings().reverseLanes)
-    currentWorker->forEachBlock(runInReverse);
-  else
-    currentWorker->forEachBlock(runForward);
+  StretchRunner runner(grid, currentWorker->savedValues_);
+  currentWorker->forEachBlock([&] { runner.runBlock(); });
   waitFor(Wait::exited);
 }
 

@@ -45,6 +45,7 @@ private:
   std::vector<Lane> lanes_; ///< Those that have a stack.
   size_t laneCount_ = 0;    ///< Those in use.
   std::vector<char> signalStack_;
+  char* savedValues_ = nullptr;
 
   char* sharedMemory_ = nullptr;
   const Kernel* sharedOpenedFor_ = nullptr;

@@ -242,7 +242,8 @@ std::vector<std::string_view> cudaHeadersFor(const std::string& hip, const Mappi
     if (row.kind == NameKind::header && row.hip == hip && row.cuda != hip &&
         !original.ownHeaders.contains(std::string(row.cuda)))
       (original.headers.contains(std::string(row.cuda)) ? used : equivalents).push_back(row.cuda);
-  if (!used.empty() || equivalents.empty())
+  // The runtime comes with the header of names.
+  if (!used.empty() || equivalents.empty() || hip.starts_with("hip/hip_runtime"))
     return used;
   return {std::ranges::max(equivalents, {}, [&](std::string_view header) {
     return std::ranges::count(table.rows(), header, &Mapping::header);
