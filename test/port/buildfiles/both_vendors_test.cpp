@@ -174,6 +174,26 @@ TEST_CASE("a test for a library's header is true on both vendors only once it is
   CHECK(fs::exists(shop.sources / "a.o"));
 }
 
+TEST_CASE("a call that the runtime and the driver share takes no argument, or a null one") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original";
+  writeFile(original / "a.cu", R"(#include <cuda.h>
+void wait(cudaEvent_t event) {
+  cuCtxSynchronize();
+  cudaDeviceSynchronize();
+  cuStreamSynchronize(NULL);
+  cudaStreamSynchronize(0);
+  cuEventRecord(event, 0);
+  cudaEventRecord(event, NULL);
+  cudaEventRecord(event);
+}
+)");
+  writeFile(original / "Makefile", "a.o: a.cu\n\tnvcc -std=c++17 -c a.cu\n");
+  shop.port(original, {});
+  buildForNvidia(shop.sources, "make");
+  CHECK(fs::exists(shop.sources / "a.o"));
+}
+
 TEST_CASE("GCC compiles a host file that uses bfloat16, and rounds as CUDA's header does") {
   const Shell shell;
   shell.write("in/a.cpp", R"(#include <cuda_bf16.h>

@@ -147,9 +147,16 @@ private:
                           types, hip, rows.size() - index, parameters, row->cuda, arguments,
                           mergesStatuses_ ? "(cudaError_t)" : "");
     }
-    return text + fmt::format("}}\n#define {0}(...) ::hipwright_nvidia::call_{0}("
-                              "::hipwright_nvidia::Rank<{1}>(), ##__VA_ARGS__)\n",
-                              hip, rows.size());
+    const auto runtimes = llvm::find_if(rows, [](const Mapping* row) { return !isDrivers(*row); });
+    const Mapping& last = **(runtimes == rows.end() ? rows.begin() : runtimes);
+    return text + fmt::format(R"(template <class... Rest> auto call_{0}(Rank<0>, Rest&&... rest)
+  -> decltype({3}{2}(orNull(rest)...)) {{ return {3}{2}(orNull(rest)...); }}
+template <class... Rest> auto any_{0}(Rest&&... rest)
+  -> decltype(call_{0}(Rank<{1}>(), rest...)) {{ return call_{0}(Rank<{1}>(), rest...); }}
+}}
+#define {0}(...) ::hipwright_nvidia::any_{0}(__VA_ARGS__)
+)",
+                              hip, rows.size(), last.cuda, mergesStatuses_ ? "(cudaError_t)" : "");
   }
 
   const Vocabulary& port_;
@@ -198,6 +205,15 @@ extern "C++" {{
 namespace hipwright_nvidia {{
 template <int N> struct Rank : Rank<N - 1> {{}};
 template <> struct Rank<0> {{}};
+// A 0 or NULL that a template has passed on is a mere number.
+struct NumberOrNull {{
+  long value;
+  operator long() const {{ return value; }}
+  template <class T> operator T*() const {{ return 0; }}
+}};
+template <class T> T& orNull(T& value) {{ return value; }}
+inline NumberOrNull orNull(int& value) {{ return {{value}}; }}
+inline NumberOrNull orNull(long& value) {{ return {{value}}; }}
 }}
 #endif
 )",
