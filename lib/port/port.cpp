@@ -141,7 +141,7 @@ private:
     result_.findings = tree_.findings;
     result_.findings.insert(result_.findings.end(), project.findings.begin(),
                             project.findings.end());
-    const std::vector<ParsedFacts> parses =
+    std::vector<ParsedFacts> parses =
         parseProject(tree_, project, table_, request_.parse, request_.work, result_.findings);
 
     Review& review = draft->review.emplace(request_, tree_, project, selection);
@@ -158,10 +158,14 @@ private:
                               [&](Proposal& proposal) { return review.admits(proposal); },
                               request_.work.jobs,
                               filesCompiledAtRunTime(project, kernels),
-                              isCompat_};
-    draft->plan = planPort(project, table_, parses, options);
+                              isCompat_,
+                              noCuda};
+    const bool hasRelated =
+        selection.seeds() && output_.destination == Destination::none && !noCuda;
+    draft->plan =
+        planPort(project, table_, hasRelated ? parses : std::exchange(parses, {}), options);
     RelatedFindings related;
-    if (selection.seeds() && output_.destination == Destination::none && !noCuda) {
+    if (hasRelated) {
       related = relatedFindings(project, table_, parses, draft->plan, options, selection);
       if (mayWiden && widenFocus(headersInDoubt(project, parses, related, selection)))
         return nullptr;

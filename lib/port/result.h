@@ -3,6 +3,7 @@
 
 #include "core/files.h"
 #include "core/finding.h"
+#include "core/system/held_bytes.h"
 #include "core/version.h"
 
 #include <map>
@@ -14,7 +15,7 @@ namespace hipwright {
 struct PortedFile {
   std::string path; ///< As findings give it.
   /// Its text, as UTF-8 if it is stored as UTF-16. Edits and findings' fixes are offsets in this.
-  std::string original;
+  HeldBytes original;
   std::vector<Edit> edits; ///< In the order of the text; applyEdits() gives the port.
   bool isBuildFile = false;
   size_t cudaNames = 0; ///< Uses of CUDA's names.

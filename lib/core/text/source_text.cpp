@@ -16,15 +16,15 @@ constexpr std::string_view utf8Mark = "\xEF\xBB\xBF";
 
 } // namespace
 
-SourceText::SourceText(std::string text, Encoding encoding)
-    : text_(std::move(text)), encoding_(encoding), lineStarts_{start()} {
-  if (text_.find('\r') == std::string::npos) {
-    for (size_t at = 0; (at = text_.find('\n', at)) != std::string::npos;)
+SourceText::SourceText(std::string bytes, Encoding encoding)
+    : text_(std::move(bytes)), encoding_(encoding), lineStarts_{start()} {
+  if (text().find('\r') == std::string::npos) {
+    for (size_t at = 0; (at = text().find('\n', at)) != std::string::npos;)
       lineStarts_.push_back(++at);
     return;
   }
-  for (unsigned at = 0; at < text_.size(); ++at)
-    if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n'))
+  for (unsigned at = 0; at < text().size(); ++at)
+    if (text()[at] == '\n' || (text()[at] == '\r' && text().substr(at + 1, 1) != "\n"))
       lineStarts_.push_back(at + 1);
 }
 
@@ -58,7 +58,7 @@ std::string SourceText::encode(std::string text) const {
 }
 
 unsigned SourceText::start() const {
-  return text_.starts_with(utf8Mark) ? utf8Mark.size() : 0;
+  return text().starts_with(utf8Mark) ? utf8Mark.size() : 0;
 }
 
 std::string_view SourceText::newline() const {
@@ -76,17 +76,17 @@ unsigned SourceText::lineStart(unsigned offset) const {
 unsigned SourceText::lineEnd(unsigned offset) const {
   // A search from `offset` would cost a long line's length each time.
   const unsigned next = nextLineStart(offset);
-  return std::min(text_.find_first_of("\r\n", std::max(offset, next - std::min(next, 2U))),
-                  text_.size());
+  return std::min(text().find_first_of("\r\n", std::max(offset, next - std::min(next, 2U))),
+                  text().size());
 }
 
 unsigned SourceText::nextLineStart(unsigned offset) const {
   const unsigned line = lineNumber(offset);
-  return line < lineStarts_.size() ? lineStarts_[line] : text_.size();
+  return line < lineStarts_.size() ? lineStarts_[line] : text().size();
 }
 
 std::string_view SourceText::slice(unsigned begin, unsigned end) const {
-  return std::string_view(text_).substr(begin, end - begin);
+  return text().substr(begin, end - begin);
 }
 
 bool isBlank(std::string_view text) {

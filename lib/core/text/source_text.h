@@ -2,6 +2,8 @@
 // Latin-1 and other supersets of ASCII pass through untouched. Only UTF-16 is converted.
 #pragma once
 
+#include "core/system/held_bytes.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,14 +15,18 @@ enum class Encoding { bytes, utf16Little, utf16Big };
 
 class SourceText {
 public:
-  explicit SourceText(std::string text, Encoding encoding = Encoding::bytes);
+  explicit SourceText(std::string bytes, Encoding encoding = Encoding::bytes);
 
   /// Nothing if the bytes are not text.
   static std::optional<SourceText> decode(std::string bytes);
   /// `text` as this file's encoding stores it.
   std::string encode(std::string text) const;
 
-  const std::string& text() const { return text_; }
+  /// It is followed by a zero.
+  std::string_view text() const { return text_; }
+  const HeldBytes& held() const { return text_; }
+  /// For a text that most of the run keeps.
+  void makeLasting() { text_ = HeldBytes::lasting(text_); }
   Encoding encoding() const { return encoding_; }
   /// The offset just after the byte-order mark, if there is one.
   unsigned start() const;
@@ -35,7 +41,7 @@ public:
   std::string_view slice(unsigned begin, unsigned end) const;
 
 private:
-  std::string text_;
+  HeldBytes text_;
   Encoding encoding_;
   std::vector<unsigned> lineStarts_;
 };

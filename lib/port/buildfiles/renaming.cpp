@@ -137,7 +137,7 @@ void followRenaming(const CMakeFile& file, const OldNames& names) {
 }
 
 void reportOldNames(BuildFile& file, const OldNames& names) {
-  const std::string& text = file.source.text();
+  const std::string_view text = file.source.text();
   for (const size_t ending : cudaEndings(text))
     if (const std::string name = nameAt(text, ending);
         names.contains(name) || name == ".cu" || name == "*.cu") {

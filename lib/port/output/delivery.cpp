@@ -28,6 +28,11 @@ std::string portedBytes(const PortedText& text) {
   return text.source->encode(applyEdits(text.source->text(), text.edits));
 }
 
+HeldBytes heldPortedBytes(const PortedText& text) {
+  const bool isAsRead = text.edits.empty() && text.source->encoding() == Encoding::bytes;
+  return isAsRead ? text.source->held() : HeldBytes::lasting(portedBytes(text));
+}
+
 bool changes(const PlannedPort& port, const fs::path& relative) {
   const PortedText* text = lookUp(port.texts, relative);
   return (text && !text->edits.empty()) || port.renamed.contains(relative) ||
@@ -69,9 +74,9 @@ PortItem itemFor(const PlannedPort& port, const TreeEntry& entry, std::vector<Fi
   const fs::path path = port.tree.root / entry.relative;
   if (entry.type == fs::file_type::symlink) {
     item.mode.reset();
-    item.content = copiedLinkTarget(port, entry.relative, findings);
+    item.content = copiedLinkTarget(port, entry.relative, findings).native();
   } else if (const PortedText* text = lookUp(port.texts, entry.relative)) {
-    item.content = portedBytes(*text);
+    item.content = heldPortedBytes(*text);
     if (!text->edits.empty())
       item.original = text->source->text();
   } else if (entry.type == fs::file_type::regular) {
@@ -198,8 +203,8 @@ void writeInPlace(const PlannedPort& port, std::vector<Finding>& findings) {
     const fs::path path = port.tree.root / entry.relative;
     Replacement replacement{{port.newName(entry.relative), entry.type, entry.mode}, entry.relative};
     if (const PortedText* text = lookUp(port.texts, entry.relative)) {
-      replacement.item.content = portedBytes(*text);
-      replacement.before = fileFingerprint(text->source->encode(text->source->text()));
+      replacement.item.content = heldPortedBytes(*text);
+      replacement.before = fileFingerprint(text->source->encode(std::string(text->source->text())));
     } else {
       replacement.item.content = entry.type == fs::file_type::symlink
                                      ? linkTarget(port, entry.relative).native()

@@ -132,7 +132,7 @@ void replaceInPlace(const InputTree& tree, std::span<const Replacement> replacem
     Swap swap{item.relative, replacement.original, replacement.before};
     refuseLinksOnTheWay(tree.root, item.relative);
     if (item.type == fs::file_type::symlink) {
-      swap.link = item.content;
+      swap.link = item.content.view();
     } else {
       staged.emplace_back(tree.root / item.relative, item.mode,
                           [&](const StagedFile::Sink& sink) { sink(item.content); });

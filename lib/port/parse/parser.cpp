@@ -163,10 +163,13 @@ private:
       return true;
     };
     for (const bool isWide : {true, false}) {
+      const bool isHopeful = options_.usePreludes && !(isWide && unsuitedToWide_ == unit.file);
       const Prelude* prelude =
-          options_.usePreludes ? preludes_->find(dialect, isWide, unit, definitions) : nullptr;
+          isHopeful ? preludes_->find(dialect, isWide, unit, definitions) : nullptr;
       if (prelude && parseFrom(prelude))
         return facts;
+      if (prelude)
+        unsuitedToWide_ = unit.file;
     }
     parseFrom(nullptr);
     return facts;
@@ -182,6 +185,8 @@ private:
   std::optional<Preludes> preludes_;
   std::map<Digest, std::string_view> preludesUsed_;
   std::set<Digest> basesStored_;
+  /// The latest file that spoiled the wide prelude, as its other parses most likely would.
+  std::optional<FileId> unsuitedToWide_;
 };
 
 Parser::Parser(const Project& project, const MappingTable& table, const fs::path& toolkit,

@@ -45,7 +45,7 @@ std::string resolved(StringRef path) {
 
 /// The text with `<< <` and `>> >` closed up, which Clang needs, and every other offset unchanged.
 std::string textForClang(const LexedFile& file) {
-  std::string text = file.source().text();
+  std::string text(file.source().text());
   for (const Chevrons& launch : findLaunches(file)) {
     for (const TokenRange chevrons : {launch.open, launch.close}) {
       const ByteRange bytes = file.bytes(chevrons);

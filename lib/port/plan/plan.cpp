@@ -8,6 +8,7 @@
 #include "port/support/support_headers.h"
 
 #include <fmt/core.h>
+#include <llvm/ADT/ArrayRef.h>
 
 #include <algorithm>
 
@@ -117,7 +118,8 @@ private:
                                      outcomeOf(view, first.fix))));
     if (options_.isCompat)
       made_[view.file.id].emplace_back(first).fix = std::move(fix);
-    if (audience == Audience::everyone && (!first.fix.empty() || !first.support.empty()))
+    if (options_.keepsRewrites && audience == Audience::everyone &&
+        (!first.fix.empty() || !first.support.empty()))
       plan_.files[view.file.id].rewrites.push_back(first);
     for (const Proposal& use : uses) {
       if (!use.support.empty())
@@ -171,22 +173,28 @@ Proposals applyTokenRules(const TreeView& tree, FileView& view, Merger& merger) 
 
 } // namespace
 
-Plan planPort(const Project& project, const MappingTable& table,
-              std::span<const ParsedFacts> parses, const PlanOptions& options) {
-  TreeView tree = viewTree(project, table, parses);
+Plan planPort(const Project& project, const MappingTable& table, std::vector<ParsedFacts> parses,
+              const PlanOptions& options) {
+  TreeView tree = viewTree(project, table, std::move(parses));
   tree.warps = options.warps;
   Merger merger(tree, options);
   std::vector<FileView*> compiled;
   for (FileView& view : tree.files)
     if (view.inCudaUnit || view.inHostUnit)
       compiled.push_back(&view);
-  std::vector<Proposals> proposals(compiled.size());
-  inParallel(compiled.size(), options.jobs, [&](size_t index) {
-    proposals[index] = applyTokenRules(tree, *compiled[index], merger);
-  });
-  for (size_t index = 0; index < compiled.size(); ++index) {
-    merger.merge(std::move(proposals[index]));
-    merger.merge(compiled[index]->facts.proposals);
+  // A proposal is several times as large as its edit, so only a batch of files has them at once.
+  constexpr size_t batchSize = 512;
+  for (llvm::ArrayRef<FileView*> rest = compiled; !rest.empty();) {
+    const llvm::ArrayRef<FileView*> batch = rest.take_front(batchSize);
+    rest = rest.drop_front(batch.size());
+    std::vector<Proposals> proposals(batch.size());
+    inParallel(batch.size(), options.jobs, [&](size_t index) {
+      proposals[index] = applyTokenRules(tree, *batch[index], merger);
+    });
+    for (size_t index = 0; index < batch.size(); ++index) {
+      merger.merge(std::move(proposals[index]));
+      merger.merge(batch[index]->facts.proposals);
+    }
   }
 
   runTreePasses(tree, [&](Proposals proposed) { merger.merge(std::move(proposed)); });

@@ -11,6 +11,7 @@ struct FilePlan {
   std::vector<Edit> edits;       ///< In the order of the text.
   std::vector<Finding> findings; ///< With no path.
   /// The proposals behind the edits and support headers, outside branches that AMD never compiles.
+  /// Only if the options ask for them.
   std::vector<Proposal> rewrites;
   /// The row of each CUDA name, by its offset.
   std::map<unsigned, const Mapping*> names;
@@ -43,9 +44,10 @@ struct PlanOptions {
   /// hipRTC may compile these. They include no support header, and have its text carried in them.
   std::set<FileId> compiledAtRunTime;
   bool isCompat = false;
+  bool keepsRewrites = false;
 };
 
-Plan planPort(const Project& project, const MappingTable& table,
-              std::span<const ParsedFacts> parses, const PlanOptions& options);
+Plan planPort(const Project& project, const MappingTable& table, std::vector<ParsedFacts> parses,
+              const PlanOptions& options);
 
 } // namespace hipwright

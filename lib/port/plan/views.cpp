@@ -14,6 +14,17 @@ template <typename Fact>
 void sortUnique(std::vector<Fact>& facts) {
   std::ranges::sort(facts);
   facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
+  facts.shrink_to_fit();
+}
+
+/// Each unit repeats the facts of its headers, so repeats are dropped before the list grows.
+template <typename Fact>
+void addOnce(std::vector<Fact>& facts, Fact fact) {
+  if (constexpr size_t few = 64; facts.size() >= few && facts.size() == facts.capacity()) {
+    sortUnique(facts);
+    facts.reserve(2 * facts.size());
+  }
+  facts.push_back(std::move(fact));
 }
 
 std::set<std::string_view> headersOf(const TreeView& tree, const Unit& unit, bool isCuda) {
@@ -35,11 +46,11 @@ bool includesPyTorch(const SourceFile& file) {
   });
 }
 
-void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
-  for (const NameUse& use : facts.names)
-    tree.files[use.at.file].facts.names.push_back(use);
-  for (const Proposal& proposal : facts.proposals)
-    tree.files[proposal.at.file].facts.proposals.push_back(proposal);
+void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
+  for (NameUse& use : facts.names)
+    addOnce(tree.files[use.at.file].facts.names, std::move(use));
+  for (Proposal& proposal : facts.proposals)
+    addOnce(tree.files[proposal.at.file].facts.proposals, std::move(proposal));
   for (const Location& branch : facts.takenBranches)
     tree.files[branch.file].facts.takenBranches.push_back(branch);
   tree.pastes.insert(tree.pastes.end(), facts.pastes.begin(), facts.pastes.end());
@@ -75,14 +86,14 @@ void addUnit(TreeView& tree, const Unit& unit, const Facts& facts) {
 
 /// A source that another includes may lean on its includer. Alone it is then no program, and what
 /// Clang made of it must not outvote the includer's parse.
-std::vector<const ParsedFacts*> withoutFragments(std::span<const ParsedFacts> parses) {
+std::vector<ParsedFacts*> withoutFragments(std::span<ParsedFacts> parses) {
   std::set<FileId> included;
   for (const ParsedFacts& parse : parses)
     for (const FileId file : parse.facts.enteredFiles)
       if (file != parse.unit.file)
         included.insert(file);
-  std::vector<const ParsedFacts*> whole;
-  for (const ParsedFacts& parse : parses) {
+  std::vector<ParsedFacts*> whole;
+  for (ParsedFacts& parse : parses) {
     const bool isBuilt = parse.unit.flagSource == FlagSource::database ||
                          parse.unit.flagSource == FlagSource::buildFiles;
     const auto lacksDeclaration = [&](const NameUse& use) {
@@ -95,12 +106,12 @@ std::vector<const ParsedFacts*> withoutFragments(std::span<const ParsedFacts> pa
   }
   // Two sources may include each other.
   if (whole.empty())
-    for (const ParsedFacts& parse : parses)
+    for (ParsedFacts& parse : parses)
       whole.push_back(&parse);
   return whole;
 }
 
-void addObjections(TreeView& tree, std::span<const ParsedFacts* const> whole) {
+void addObjections(TreeView& tree, std::span<ParsedFacts* const> whole) {
   const auto parses = llvm::make_pointee_range(whole);
   std::map<Location, std::set<Proposal>> byText;
   for (const ParsedFacts& parse : parses)
@@ -140,7 +151,7 @@ std::span<const CudaName> FileView::namesIn(TokenRange range) const {
 }
 
 TreeView viewTree(const Project& project, const MappingTable& table,
-                  std::span<const ParsedFacts> parses) {
+                  std::vector<ParsedFacts> parses) {
   TreeView tree{project, table};
   for (const SourceFile& file : project.sources) {
     tree.files.push_back({file, file.lexed});
@@ -149,12 +160,13 @@ TreeView viewTree(const Project& project, const MappingTable& table,
   std::set<FileId> roots;
   for (const Unit& unit : project.units)
     roots.insert(unit.file);
-  const std::vector<const ParsedFacts*> whole = withoutFragments(parses);
-  for (const ParsedFacts& parse : llvm::make_pointee_range(whole)) {
+  const std::vector<ParsedFacts*> whole = withoutFragments(parses);
+  addObjections(tree, whole);
+  for (ParsedFacts& parse : llvm::make_pointee_range(whole)) {
     // Tokens alone do not lead to a header that a macro names.
     Unit unit = parse.unit;
     unit.reached.insert(parse.facts.enteredFiles.begin(), parse.facts.enteredFiles.end());
-    addUnit(tree, unit, parse.facts);
+    addUnit(tree, unit, std::move(parse.facts));
     // A header that was parsed alone for want of an active includer says nothing of who builds it.
     if (!roots.contains(parse.unit.file))
       continue;
@@ -162,7 +174,6 @@ TreeView viewTree(const Project& project, const MappingTable& table,
     for (const FileId file : unit.reached)
       (isHost ? tree.files[file].inHostUnit : tree.files[file].inCudaUnit) = true;
   }
-  addObjections(tree, whole);
   for (FileView& view : tree.files) {
     sortUnique(view.facts.names);
     sortUnique(view.facts.declarations);

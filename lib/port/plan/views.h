@@ -77,6 +77,6 @@ struct ParsedFacts {
 
 /// Sorts the facts of all units by file. Audiences and names are left for the rules to fill.
 TreeView viewTree(const Project& project, const MappingTable& table,
-                  std::span<const ParsedFacts> parses);
+                  std::vector<ParsedFacts> parses);
 
 } // namespace hipwright

@@ -31,7 +31,7 @@ std::map<StringRef, std::string> macrosOf(const PortResult& result) {
   std::map<StringRef, std::string> macros;
   for (const PortedFile& file : result.files) {
     unsigned number = 0;
-    for (StringRef line : llvm::split(file.original, '\n')) {
+    for (StringRef line : llvm::split(file.original.view(), '\n')) {
       ++number;
       line = line.ltrim();
       const bool isDirective = line.consume_front("#");

@@ -41,7 +41,7 @@ unsigned ColumnFinder::unitsBefore(const Finding& finding, size_t bytes) {
     return bytes;
   if (std::exchange(file_, file) != file) {
     lines_ = linesOf(file->original);
-    if (file->original.starts_with("\xEF\xBB\xBF"))
+    if (file->original.view().starts_with("\xEF\xBB\xBF"))
       lines_.front().remove_prefix(3);
     line_ = 0;
   }

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 namespace hipwright {
+
+/// ", about 3 min left", or nothing until the work has gone on long enough to say.
+std::string timeLeft(std::chrono::duration<double> spent, size_t done, size_t left);
 
 /// One line on standard error that rewrites itself, and is gone at the end. Silent unless
 /// standard error is a terminal.
@@ -19,7 +23,12 @@ public:
 
 private:
   void print(const std::string& text);
+  std::string estimate(size_t done, size_t total);
 
+  /// When the present stage was first seen, and how far it was then.
+  std::chrono::steady_clock::time_point start_;
+  size_t doneAtStart_ = 0;
+  size_t latestDone_ = SIZE_MAX;
   bool shown_ = false;
 };
 

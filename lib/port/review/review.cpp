@@ -136,7 +136,7 @@ void Review::addText(const fs::path& path, PortedText text, Suppressions& suppre
       addProblems(file.path, suppressions, false, result_);
     result_.summary.rewritten += !text.edits.empty();
     result_.summary.edits += text.edits.size();
-    file.original = text.source->text();
+    file.original = text.source->held();
     file.edits = text.edits;
     result_.files.push_back(std::move(file));
   }

@@ -238,7 +238,7 @@ void Suppressions::complain(unsigned offset, std::string message, std::string ad
 }
 
 Fix Suppressions::removalOf(const Ignore& ignore) const {
-  const std::string& text = text_.text();
+  const std::string_view text = text_.text();
   ByteRange bytes = ignore.name;
   if (!ignore.isAlone) {
     const unsigned next = text.find_first_not_of(", \t", bytes.end);

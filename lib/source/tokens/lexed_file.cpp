@@ -9,15 +9,22 @@ const Token noToken;
 
 } // namespace
 
-LexedFile::LexedFile(SourceText source) : source_(std::move(source)) {
-  readTokens();
+LexedFile::LexedFile(SourceText source, Life life) : source_(std::move(source)) {
+  if (life == Life::lasting)
+    source_.makeLasting();
+  std::vector<Token> tokens = readTokens();
+  tokens_ = tokens;
   readIncludes();
-  readChains();
+  readChains(tokens);
   markIncludeGuard();
   readNamespaceUses();
+  static_assert(std::is_trivially_copyable_v<Token>);
+  const std::string_view bytes(reinterpret_cast<const char*>(tokens.data()), tokens_.size_bytes());
+  heldTokens_ = life == Life::lasting ? HeldBytes::lasting(bytes) : HeldBytes(std::string(bytes));
+  tokens_ = {reinterpret_cast<const Token*>(heldTokens_.view().data()), tokens.size()};
 }
 
-void LexedFile::readChains() {
+void LexedFile::readChains(std::span<Token> tokens) {
   int open = -1;
   for (size_t index = 0; index < tokens_.size(); ++index) {
     const Directive* directive = directiveOf(index);
@@ -25,7 +32,7 @@ void LexedFile::readChains() {
                         (directive->keyword.starts_with("el") || directive->keyword == "endif");
     const bool opens = directive && directive->keyword.starts_with("if");
     if (!opens && !closes) {
-      tokens_[index].branch = open;
+      tokens[index].branch = open;
       continue;
     }
 
@@ -37,7 +44,7 @@ void LexedFile::readChains() {
     // A chain's own directives belong to the branch around it.
     open = chains_[chain].parent;
     for (size_t part = index; part < directive->tokens.end; ++part)
-      tokens_[part].branch = open;
+      tokens[part].branch = open;
     if (directive->keyword != "endif") {
       open = static_cast<int>(branches_.size());
       chains_[chain].branches.push_back(open);
@@ -59,11 +66,11 @@ void LexedFile::markIncludeGuard() {
   if (!definition || definition->keyword != "define" || !closing ||
       closing->tokens.end != tokens_.size())
     return;
-  const auto before = std::span(tokens_).first(test.tokens.begin);
+  const auto before = tokens_.first(test.tokens.begin);
   const bool comesFirst = std::ranges::all_of(before, [&](const Token& token) {
     return token.directive >= 0 && directives_[token.directive].keyword == "pragma";
   });
-  const auto condition = std::span(tokens_).subspan(test.operands().begin, test.operands().size());
+  const auto condition = tokens_.subspan(test.operands().begin, test.operands().size());
   const std::string_view macro = (*this)[definition->operands().begin].text;
   chains_.front().isIncludeGuard =
       comesFirst && (test.keyword == "ifndef" || (*this)[test.operands().begin].is("!")) &&

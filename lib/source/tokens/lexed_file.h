@@ -3,7 +3,7 @@
 
 #include "core/text/source_text.h"
 
-#include <deque>
+#include <list>
 #include <span>
 
 namespace hipwright {
@@ -78,12 +78,18 @@ struct NamespaceUse {
 
 class LexedFile {
 public:
-  explicit LexedFile(SourceText source);
+  enum class Life { brief, lasting };
+
+  explicit LexedFile(SourceText source, Life life = Life::brief);
   LexedFile(const LexedFile&) = delete; // Tokens point into the text.
   LexedFile& operator=(const LexedFile&) = delete;
 
   const SourceText& source() const { return source_; }
-  std::span<const Token> tokens() const { return tokens_; }
+  std::span<const Token> tokens() const {
+    heldTokens_.noteUse();
+    source_.held().noteUse();
+    return tokens_;
+  }
   std::span<const ByteRange> comments() const { return comments_; }
   std::span<const Directive> directives() const { return directives_; }
   std::span<const Include> includes() const { return includes_; }
@@ -110,15 +116,16 @@ public:
   bool isCompiledWith(size_t token, size_t other) const;
 
 private:
-  void readTokens();
+  std::vector<Token> readTokens();
   void readIncludes();
-  void readChains();
+  void readChains(std::span<Token> tokens);
   void markIncludeGuard();
   void readNamespaceUses();
 
   SourceText source_;
-  std::deque<std::string> unspliced_;
-  std::vector<Token> tokens_;
+  std::list<std::string> unspliced_;
+  HeldBytes heldTokens_;
+  std::span<const Token> tokens_;
   std::vector<ByteRange> comments_;
   std::vector<Directive> directives_;
   std::vector<Include> includes_;

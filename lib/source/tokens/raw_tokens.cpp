@@ -48,14 +48,15 @@ std::string withoutSplices(std::string_view text) {
 
 } // namespace
 
-void LexedFile::readTokens() {
+std::vector<Token> LexedFile::readTokens() {
   static const clang::LangOptions options = cudaOptions();
-  const std::string& text = source_.text();
+  const std::string_view text = source_.text();
   clang::Lexer lexer({}, options, text.data(), text.data(), text.data() + text.size());
   lexer.SetCommentRetentionState(true);
 
   // Room that is never touched costs no memory, and growing would copy every token.
-  tokens_.reserve(text.size() / 3);
+  std::vector<Token> tokens;
+  tokens.reserve(text.size() / 3);
   int directive = -1;
   bool startsLine = false;
   clang::Token raw;
@@ -77,7 +78,7 @@ void LexedFile::readTokens() {
     if (std::exchange(startsLine, false)) {
       directive = token.is("#") ? static_cast<int>(directives_.size()) : -1;
       if (directive >= 0)
-        directives_.push_back({"", {tokens_.size(), tokens_.size()}});
+        directives_.push_back({"", {tokens.size(), tokens.size()}});
     }
     token.directive = directive;
     if (directive >= 0) {
@@ -86,8 +87,9 @@ void LexedFile::readTokens() {
         current.keyword = token.text;
       ++current.tokens.end;
     }
-    tokens_.push_back(token);
+    tokens.push_back(token);
   }
+  return tokens;
 }
 
 void LexedFile::readIncludes() {

@@ -121,7 +121,7 @@ ReadSource readSource(const fs::path& path) {
                    "this is binary data, not source text, so it was not ported",
                    "If it is source, save it as UTF-8, or as UTF-16 with a byte-order mark."});
 
-  ReadSource read{std::make_unique<const LexedFile>(std::move(*text))};
+  ReadSource read{std::make_unique<const LexedFile>(std::move(*text), LexedFile::Life::lasting)};
   const SourceText& source = read.text->source();
   if (const Token* token = mayBeTooDeep(source.text()) ? tooDeep(*read.text) : nullptr)
     return refuse(placedAt(

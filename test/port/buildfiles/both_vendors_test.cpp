@@ -194,6 +194,43 @@ void wait(cudaEvent_t event) {
   CHECK(fs::exists(shop.sources / "a.o"));
 }
 
+TEST_CASE("beside a program of the runtime's, one of the driver's links to the driver alone") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original";
+  writeFile(original / "runtime.cpp", R"(#include <cuda_runtime.h>
+int main() {
+  int mode;
+  cudaFree(0);
+  cudaDeviceGetAttribute(&mode, cudaDevAttrComputeMode, 0);
+  return cudaDeviceSynchronize();
+}
+)");
+  writeFile(original / "driver.cpp", R"(#include <cuda.h>
+int read(CUdevice_attribute which) {
+  int value;
+  cuDeviceGetAttribute(&value, which, 0);
+  return value;
+}
+int main() {
+  CUcontext context;
+#if CUDA_VERSION >= 13000
+  cuCtxCreate(&context, nullptr, 0, 0);
+#else
+  cuCtxCreate(&context, 0, 0);
+#endif
+  cuMemFree(0);
+  cuCtxSynchronize();
+  return read(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) + read(CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
+}
+)");
+  writeFile(original / "Makefile", "all:\n\tnvcc runtime.cpp -o runtime\n"
+                                   "\tnvcc -cudart none driver.cpp -o driver -lcuda\n");
+  shop.port(original, {"--style", GENERATE("hip", "compat")});
+  for (const fs::path& folder : {original, shop.sources})
+    buildForNvidia(folder, "LIBRARY_PATH+=:$LIBRARY_PATH/stubs make");
+  CHECK(fs::exists(shop.sources / "driver"));
+}
+
 TEST_CASE("GCC compiles a host file that uses bfloat16, and rounds as CUDA's header does") {
   const Shell shell;
   shell.write("in/a.cpp", R"(#include <cuda_bf16.h>

@@ -171,7 +171,7 @@ TEST_CASE_METHOD(Trees, "nothing is written through a link that the same run mak
   request.work.jobs = GENERATE(1, 8);
   fs::create_directories(folder / "elsewhere");
   const std::vector<PortItem> items = {
-      {"sub", fs::file_type::symlink, std::nullopt, folder / "elsewhere"},
+      {"sub", fs::file_type::symlink, std::nullopt, (folder / "elsewhere").native()},
       {"sub/a.c", fs::file_type::regular, std::nullopt, ported}};
   const auto untouched = fs::last_write_time(folder / "elsewhere") - std::chrono::hours(1);
   fs::last_write_time(folder / "elsewhere", untouched);

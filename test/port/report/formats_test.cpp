@@ -62,10 +62,14 @@ std::string checked(std::string_view format, const PortResult& result, bool colo
 /// Four sources: one for each effort, and one with no CUDA.
 PortResult smallTree() {
   PortResult result;
-  result.files = {{"a.cu", "cudaFree(p);\n", {replacement(0, 8, "hipFree")}, false, 1},
-                  {"b.cu", "int i;\n/*\xC3\xA9\xF0\x9F\x99\x82*/ nvmlInit(nvmlX);\n", {}, false, 2},
-                  {"c.cu", "curand(&s);\n", {replacement(0, 6, "hiprand")}, false, 1},
-                  {"plain.c", "int main() {}\n"}};
+  result.files = {{"a.cu", std::string("cudaFree(p);\n"), {replacement(0, 8, "hipFree")}, false, 1},
+                  {"b.cu",
+                   std::string("int i;\n/*\xC3\xA9\xF0\x9F\x99\x82*/ nvmlInit(nvmlX);\n"),
+                   {},
+                   false,
+                   2},
+                  {"c.cu", std::string("curand(&s);\n"), {replacement(0, 6, "hiprand")}, false, 1},
+                  {"plain.c", std::string("int main() {}\n")}};
   const std::string line = "/*\xC3\xA9\xF0\x9F\x99\x82*/ nvmlInit(nvmlX);";
   result.findings = {
       {"unsupported-name", Severity::error, "b.cu", 2, 12, "no equivalent", "Use SMI.", line},
@@ -317,7 +321,7 @@ TEST_CASE("the page owns up to findings that it does not count") {
 TEST_CASE("a huge difference is cut short, but keeps its findings") {
   PortResult result = withFinding({"unsupported-name", Severity::error, "a.cu", 9000, 1, "late"});
   for (unsigned line = 0; line < 9000; ++line) {
-    result.files[0].original += "a\n";
+    result.files[0].original = std::string(result.files[0].original.view()) + "a\n";
     result.files[0].edits.push_back(replacement(2 * line, 2 * line + 1, "b"));
   }
   const std::string html = checked("html", result);

@@ -30,7 +30,7 @@ void count(Outcome outcome, MirrorChanges& changes) {
 
 std::string decoded(std::string bytes) {
   const std::optional<SourceText> text = SourceText::decode(std::move(bytes));
-  return text ? text->text() : "";
+  return std::string(text ? text->text() : "");
 }
 
 void reportConflicts(const MirrorStep& step, const std::string& path, PortResult& result) {
@@ -62,7 +62,8 @@ std::string differenceOf(const MirrorStep& step, const fs::path& path) {
   if (step.outcome == Outcome::merged || step.outcome == Outcome::clashing)
     after = decoded(step.text);
   else
-    after = step.item->copyOf.empty() ? decoded(step.item->content) : textAt(step.item->copyOf);
+    after = step.item->copyOf.empty() ? decoded(std::string(step.item->content.view()))
+                                      : textAt(step.item->copyOf);
   if (!after || (after->empty() && step.present.empty()))
     return "";
   return step.present.empty() ? newFileDiff(path.native(), *after)

@@ -25,7 +25,8 @@ std::optional<SourceText> textOf(const PortItem& item) {
   if (item.type != fs::file_type::regular ||
       (!item.copyOf.empty() && fs::file_size(item.copyOf) > largestMergedCopy))
     return std::nullopt;
-  return SourceText::decode(item.copyOf.empty() ? item.content : readFile(item.copyOf));
+  return SourceText::decode(item.copyOf.empty() ? std::string(item.content.view())
+                                                : readFile(item.copyOf));
 }
 
 /// A byte-order mark is no part of the first line: editors add and drop it.
@@ -91,7 +92,7 @@ private:
   PortRecord recordOf(const PortItem& item, const PortRecord* old) const {
     PortRecord record;
     if (item.type == fs::file_type::symlink)
-      record.port = linkFingerprint(item.content);
+      record.port = linkFingerprint(std::string(item.content.view()));
     else
       record.port =
           item.copyOf.empty() ? fileFingerprint(item.content) : fingerprintAt(item.copyOf);
@@ -154,7 +155,7 @@ private:
     if (ported->encoding() != Encoding::bytes)
       edited = asUtf8(*edited);
     const Merged merged = mergeTexts(*old.lines, withoutMark(*edited), withoutMark(ported->text()));
-    step.text = ported->encode(ported->text().substr(0, ported->start()) + merged.text);
+    step.text = ported->encode(std::string(ported->slice(0, ported->start())) + merged.text);
     if (merged.conflicts > 0)
       return Outcome::clashing;
     return fileFingerprint(step.text) == step.present ? Outcome::keptEdit : Outcome::merged;
@@ -299,13 +300,13 @@ std::optional<std::string> textAt(const fs::path& path) {
   if (!fs::is_regular_file(fs::symlink_status(path, ignored)) || fs::file_size(path) > largestText)
     return std::nullopt;
   const std::optional<SourceText> text = SourceText::decode(readFile(path));
-  return text ? std::optional(text->text()) : std::nullopt;
+  return text ? std::optional<std::string>(text->text()) : std::nullopt;
 }
 
 std::optional<std::string> editedText(const fs::path& root, const MirrorStep& step) {
   if (step.holdsEdits()) {
     const std::optional<SourceText> text = SourceText::decode(step.text);
-    return text ? std::optional(text->text()) : std::nullopt;
+    return text ? std::optional<std::string>(text->text()) : std::nullopt;
   }
   const bool staysAsItIs = step.keepsEdits() || step.outcome == Outcome::unresolved ||
                            step.outcome == Outcome::unmergeable ||

@@ -2,6 +2,7 @@
 // three things: the new port, the recorded port, and what is there.
 #pragma once
 
+#include "core/system/held_bytes.h"
 #include "port/output/mirror/mirror_state.h"
 
 #include <functional>
@@ -15,7 +16,7 @@ struct PortItem {
   fs::file_type type = fs::file_type::regular;
   std::optional<fs::perms> mode;
   /// A file's bytes, or a link's target.
-  std::string content;
+  HeldBytes content;
   /// If set, the file is a copy of this one. It may be too large to hold in memory.
   fs::path copyOf;
   /// False if its source could not be read. What is there then stays.

@@ -19,7 +19,7 @@ std::unique_ptr<StagedFile> stageStep(const fs::path& root, const MirrorStep& st
     if (isCopy)
       readInPieces(item.copyOf, sink);
     else
-      sink(step.holdsEdits() ? step.text : item.content);
+      sink(step.holdsEdits() ? step.text : item.content.view());
   };
   const bool keepsMode = step.holdsEdits() && step.movedFrom.empty();
   auto staged = std::make_unique<StagedFile>(root / step.relative,

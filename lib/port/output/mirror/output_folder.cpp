@@ -160,7 +160,7 @@ private:
     if (!step.item)
       remove(step.relative);
     else if (step.item->type == fs::file_type::symlink)
-      writeSymlink(path, step.item->content);
+      writeSymlink(path, step.item->content.view());
     else
       (staged ? std::move(staged) : stageStep(root_, step))->commit();
   }

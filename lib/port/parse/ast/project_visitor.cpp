@@ -12,15 +12,18 @@ using namespace clang;
 namespace {
 
 bool show(ProjectVisitor& visitor, Decl* node) {
+  ++visitor.unignoredVisits;
   return visitor.VisitDecl(node);
 }
 
 bool show(ProjectVisitor& visitor, Stmt* node) {
+  ++visitor.unignoredVisits;
   return visitor.VisitStmt(node);
 }
 
 #define SHOW(Class, Base)                                                                          \
   bool show(ProjectVisitor& visitor, Class* node) {                                                \
+    ++visitor.unignoredVisits;                                                                     \
     return show(visitor, static_cast<Base*>(node)) && visitor.Visit##Class(node);                  \
   }
 #define DECL(Kind, Base) SHOW(Kind##Decl, Base)
@@ -56,7 +59,7 @@ bool showStatement(ProjectVisitor& visitor, const ProjectNode& node) {
 
 #define IGNORE(Class)                                                                              \
   bool ProjectVisitor::Visit##Class(Class*) {                                                      \
-    return true;                                                                                   \
+    return ignore();                                                                               \
   }
 #define DECL(Kind, Base) IGNORE(Kind##Decl)
 #include <clang/AST/DeclNodes.inc>
@@ -67,10 +70,18 @@ bool showStatement(ProjectVisitor& visitor, const ProjectNode& node) {
 ProjectVisitor::~ProjectVisitor() = default;
 
 void ProjectVisitor::visitProject() {
+  constexpr unsigned firstStatement = Decl::lastDecl + 1;
+  // A kind that no override took once is not shown again.
+  std::array<bool, firstStatement + Stmt::lastStmtConstant + 1> isIgnored{};
   for (const ProjectNode& node : unit.projectNodes()) {
+    bool& isKindIgnored = isIgnored[node.declaration ? node.kind : firstStatement + node.kind];
+    if (isKindIgnored)
+      continue;
     enclosure = node.enclosure;
+    unignoredVisits = 0;
     if (!(node.declaration ? showDeclaration(*this, node) : showStatement(*this, node)))
       return;
+    isKindIgnored = unignoredVisits == 0;
   }
 }
 

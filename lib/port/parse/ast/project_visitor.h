@@ -25,13 +25,22 @@ public:
   void visitProject();
 
   // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses): named as Clang's are.
-  virtual bool VisitDecl(clang::Decl* /*declaration*/) { return true; }
-  virtual bool VisitStmt(clang::Stmt* /*statement*/) { return true; }
+  virtual bool VisitDecl(clang::Decl* /*declaration*/) { return ignore(); }
+  virtual bool VisitStmt(clang::Stmt* /*statement*/) { return ignore(); }
 #define DECL(Kind, Base) virtual bool Visit##Kind##Decl(clang::Kind##Decl*);
 #include <clang/AST/DeclNodes.inc>
 #define STMT(Class, Base) virtual bool Visit##Class(clang::Class*);
 #include <clang/AST/StmtNodes.inc>
   // NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
+
+  /// Of the present node: those that went to an override.
+  int unignoredVisits = 0;
+
+private:
+  bool ignore() {
+    --unignoredVisits;
+    return true;
+  }
 };
 
 } // namespace hipwright

@@ -172,7 +172,7 @@ private:
   void writeFix(const Finding& finding, const PortedFile& file, const fs::path& path) {
     if (&file != indexed_) {
       indexed_ = &file;
-      source_ = SourceText(file.original);
+      source_ = SourceText(std::string(file.original.view()));
     }
     if (!finding.advice.empty())
       writeText("description", asMessage(printable(finding.advice)));

@@ -38,6 +38,20 @@ bool isDriversStatus(const Mapping& row) {
          row.signature.starts_with("cudaError_enum =");
 }
 
+/// HIP has one enumeration for each of these pairs, whose values agree. The runtime's stands for
+/// it.
+constexpr std::pair<const char*, const char*> enumerations[] = {
+    {"CUlimit", "cudaLimit"},
+    {"CUdevice_attribute", "cudaDeviceAttr"},
+    {"CUfunc_cache", "cudaFuncCache"}};
+
+const char* runtimesEnumerationIn(StringRef text) {
+  for (const auto& [drivers, runtimes] : enumerations)
+    if (text.contains(drivers))
+      return runtimes;
+  return nullptr;
+}
+
 bool returnsDriversStatus(const Mapping& row) {
   return row.kind == NameKind::function && row.signature.starts_with("CUresult(");
 }
@@ -58,20 +72,14 @@ public:
   std::string write(std::string_view hip, Rows rows) const {
     std::ranges::sort(rows, {}, [&](const Mapping* row) { return rank(*row); });
     const Mapping& best = *rows.front();
-    // HIP has one enumeration for the two APIs, so the driver's call may get the runtime's
-    // constant.
     const bool takesEnumerator =
-        isDrivers(best) && best.kind == NameKind::function &&
-        llvm::any_of(std::array{"CUlimit", "CUdevice_attribute", "CUfunc_cache"},
-                     [&](const char* type) { return StringRef(best.signature).contains(type); });
-    std::erase_if(rows, [&](const Mapping* row) {
-      return !isUsed(*row) && !(takesEnumerator && !isDrivers(*row));
-    });
+        isDrivers(best) && best.kind == NameKind::function && runtimesEnumerationIn(best.signature);
+    std::erase_if(rows, [&](const Mapping* row) { return row != &best && !isUsed(*row); });
     const bool isOfCore = best.library == "runtime" || isDrivers(best);
     const bool isAmbiguous = llvm::any_of(rows, [&](const Mapping* row) {
       return row->cuda != best.cuda || (isDrivers(*row) && !row->extra.empty());
     });
-    if (best.kind != NameKind::function || !isOfCore || !isAmbiguous)
+    if (best.kind != NameKind::function || !isOfCore || !(isAmbiguous || takesEnumerator))
       return macro(hip, best);
     return fmt::format("#ifdef __cplusplus\n{}#else\n{}#endif\n", dispatcher(hip, rows),
                        macro(hip, best));
@@ -109,6 +117,15 @@ private:
   }
 
   std::string macro(std::string_view hip, const Mapping& row) const {
+    // CUDA 13 has a further argument, which the port has dropped.
+    if (row.cuda == "cuCtxCreate")
+      return fmt::format(R"(#if CUDA_VERSION >= 13000
+#define {0}(context, flags, device) ({1}cuCtxCreate(context, 0, flags, device))
+#else
+#define {0}(context, flags, device) ({1}cuCtxCreate(context, flags, device))
+#endif
+)",
+                         hip, statusCast());
     if (!mergesStatuses_ && isDrivers(row))
       return fmt::format("#define {} {}\n", hip, row.cuda);
     if (row.signature.starts_with("CUresult(CUresult"))
@@ -119,6 +136,13 @@ private:
       return fmt::format("#define {}(...) ((cudaError_t){}(__VA_ARGS__))\n", hip, row.cuda);
     if (isDriversStatus(row) && row.kind == NameKind::constant)
       return fmt::format("#define {} ((cudaError_t){})\n", hip, row.cuda);
+    if (const char* merged = runtimesEnumerationIn(row.cuda); merged && row.kind == NameKind::type)
+      return fmt::format(
+          "#ifdef __cplusplus\n#define {0} {1}\n#else\n#define {0} enum {1}\n#endif\n", hip,
+          merged);
+    if (const char* merged = runtimesEnumerationIn(row.signature);
+        merged && row.kind == NameKind::constant)
+      return fmt::format("#define {} ((enum {}){})\n", hip, merged, row.cuda);
     std::string text = fmt::format("#define {} {}\n", hip, row.cuda);
     // In C, CUDA has only a tag where HIP has a typedef.
     const StringRef tag = StringRef(row.signature).split(' ').first;
@@ -129,34 +153,45 @@ private:
     return text;
   }
 
-  std::string dispatcher(std::string_view hip, const Rows& rows) const {
-    std::string text = "namespace hipwright_nvidia {\n";
-    for (const auto& [index, row] : llvm::enumerate(rows)) {
-      std::string types, parameters, arguments = "rest...";
-      // The port gave such a call more arguments, which the driver's function does not take.
-      if (isDrivers(*row) && !row->extra.empty()) {
-        arguments.clear();
-        for (unsigned place = 0; place < row->arguments.value_or(0); ++place) {
-          types += fmt::format("class T{}, ", place);
-          parameters += fmt::format("T{0} a{0}, ", place);
-          arguments += fmt::format("{}a{}", place > 0 ? ", " : "", place);
-        }
+  std::string_view statusCast() const { return mergesStatuses_ ? "(cudaError_t)" : ""; }
+
+  /// One overload for the arguments as they are, and a lesser one for them adapted.
+  std::string candidates(std::string_view hip, const Mapping& row, size_t rank) const {
+    std::string types, parameters, plain = "rest...", adapted = "adapt(rest)...";
+    // The port gave such a call more arguments, which the driver's function does not take.
+    if (isDrivers(row) && !row.extra.empty()) {
+      plain = adapted = "";
+      for (unsigned place = 0; place < row.arguments.value_or(0); ++place) {
+        types += fmt::format("class T{}, ", place);
+        parameters += fmt::format("T{0} a{0}, ", place);
+        plain += fmt::format("{}a{}", place > 0 ? ", " : "", place);
+        adapted += fmt::format("{}adapt(a{})", place > 0 ? ", " : "", place);
       }
+    }
+    std::string text;
+    for (const std::string& arguments : {plain, adapted})
       text += fmt::format("template <{0}class... Rest> auto call_{1}(Rank<{2}>, {3}Rest&&... rest) "
                           "-> decltype({6}{4}({5})) {{ return {6}{4}({5}); }}\n",
-                          types, hip, rows.size() - index, parameters, row->cuda, arguments,
-                          mergesStatuses_ ? "(cudaError_t)" : "");
+                          types, hip, rank--, parameters, row.cuda, arguments, statusCast());
+    return text;
+  }
+
+  std::string dispatcher(std::string_view hip, const Rows& rows) const {
+    std::string text = "namespace hipwright_nvidia {\n";
+    size_t rank = 2 * rows.size(), driversRank = 0;
+    for (const Mapping* row : rows) {
+      text += candidates(hip, *row, rank);
+      driversRank = std::max(driversRank, isDrivers(*row) ? rank : 0);
+      rank -= 2;
     }
-    const auto runtimes = llvm::find_if(rows, [](const Mapping* row) { return !isDrivers(*row); });
-    const Mapping& last = **(runtimes == rows.end() ? rows.begin() : runtimes);
-    return text + fmt::format(R"(template <class... Rest> auto call_{0}(Rank<0>, Rest&&... rest)
-  -> decltype({3}{2}(orNull(rest)...)) {{ return {3}{2}(orNull(rest)...); }}
-template <class... Rest> auto any_{0}(Rest&&... rest)
-  -> decltype(call_{0}(Rank<{1}>(), rest...)) {{ return call_{0}(Rank<{1}>(), rest...); }}
+    return text +
+           fmt::format(
+               R"(template <bool drivers, class... Rest, class First = Rank<drivers ? {2} : {1}>>
+auto any_{0}(Rest&&... rest) -> decltype(call_{0}(First(), rest...)) {{ return call_{0}(First(), rest...); }}
 }}
-#define {0}(...) ::hipwright_nvidia::any_{0}(__VA_ARGS__)
+#define {0}(...) (::hipwright_nvidia::any_{0}< ::hipwright_nvidia::isDriverFile(__FILE__)>(__VA_ARGS__))
 )",
-                              hip, rows.size(), last.cuda, mergesStatuses_ ? "(cudaError_t)" : "");
+               hip, 2 * rows.size(), driversRank == 0 ? 2 * rows.size() : driversRank);
   }
 
   const Vocabulary& port_;
@@ -181,6 +216,45 @@ std::string suppliedDriverCalls(const MappingTable& table, const Vocabulary& por
   return text;
 }
 
+/// What every dispatcher uses.
+std::string dispatchSupport(const Vocabulary& original) {
+  std::string files, conversions;
+  for (const std::string& name : original.driverFiles)
+    if (llvm::all_of(name,
+                     [](char c) { return llvm::isAlnum(c) || StringRef("._+- ").contains(c); }))
+      files += fmt::format("\n    || isNamed(path, \"{}\")", name);
+  for (const auto& [drivers, runtimes] : enumerations)
+    conversions +=
+        fmt::format("inline {0} adapt({1}& value) {{ return ({0})value; }}\n", drivers, runtimes);
+  return fmt::format(R"(namespace hipwright_nvidia {{
+template <int N> struct Rank : Rank<N - 1> {{}};
+template <> struct Rank<0> {{}};
+// A 0 or NULL that a template has passed on is a mere number.
+struct NumberOrNull {{
+  long value;
+  operator long() const {{ return value; }}
+  template <class T> operator T*() const {{ return 0; }}
+}};
+template <class T> T& adapt(T& value) {{ return value; }}
+inline NumberOrNull adapt(int& value) {{ return {{value}}; }}
+inline NumberOrNull adapt(long& value) {{ return {{value}}; }}
+#ifdef __cuda_cuda_h__
+{}#endif
+constexpr bool endsIn(const char* path, int at, const char* name, int left) {{
+  return left < 0 ? at < 0 || path[at] == '/'
+                  : at >= 0 && path[at] == name[left] && endsIn(path, at - 1, name, left - 1);
+}}
+template <int P, int N> constexpr bool isNamed(const char (&path)[P], const char (&name)[N]) {{
+  return endsIn(path, P - 1, name, N - 1);
+}}
+template <int P> constexpr bool isDriverFile(const char (&path)[P]) {{
+  return false{};
+}}
+}}
+)",
+                     conversions, files);
+}
+
 std::string allNames(const MappingTable& table, const Vocabulary& port, const Vocabulary& original,
                      Purpose purpose) {
   const bool isCompat = purpose >= Purpose::compat;
@@ -202,23 +276,10 @@ std::string allNames(const MappingTable& table, const Vocabulary& port, const Vo
 
 #ifdef __cplusplus
 extern "C++" {{
-namespace hipwright_nvidia {{
-template <int N> struct Rank : Rank<N - 1> {{}};
-template <> struct Rank<0> {{}};
-// A 0 or NULL that a template has passed on is a mere number.
-struct NumberOrNull {{
-  long value;
-  operator long() const {{ return value; }}
-  template <class T> operator T*() const {{ return 0; }}
-}};
-template <class T> T& orNull(T& value) {{ return value; }}
-inline NumberOrNull orNull(int& value) {{ return {{value}}; }}
-inline NumberOrNull orNull(long& value) {{ return {{value}}; }}
-}}
-#endif
+{}#endif
 )",
                   banner, original.ownHeaders.contains("cuda.h") ? "" : "#include <cuda.h>\n",
-                  rocm.major, rocm.minor);
+                  rocm.major, rocm.minor, dispatchSupport(original));
 
   // All of them, since `##` can make a name that no scan finds.
   std::map<std::string_view, Rows> equivalents;
@@ -271,14 +332,13 @@ std::vector<std::string_view> cudaHeadersFor(const std::string& hip, const Mappi
 void Vocabulary::addNamesOf(std::string_view text) {
   const auto isOfName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   StringRef before;
-  for (StringRef rest = StringRef(text).drop_until(isOfName); !rest.empty();) {
-    const StringRef name = rest.take_while(isOfName);
-    if (!names.contains(std::string_view(name)))
-      names.emplace(name);
+  for (auto next = text.begin(); (next = std::find_if(next, text.end(), isOfName)) != text.end();) {
+    const StringRef name(next, std::find_if_not(next, text.end(), isOfName) - next);
+    names.insert(name);
     if (before == "ifdef" || before == "ifndef" || before == "defined")
-      tested.emplace(name);
+      tested.insert(name);
     before = name;
-    rest = rest.drop_front(name.size()).drop_until(isOfName);
+    next += name.size();
   }
 }
 

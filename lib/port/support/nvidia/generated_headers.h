@@ -3,10 +3,12 @@
 //
 // One HIP name may stand for several CUDA names, such as the runtime's and the driver's. Those
 // that the original uses win. Where it uses several, a call goes to the first that takes its
-// arguments.
+// arguments, which is the runtime's unless its file called only the driver.
 #pragma once
 
 #include "toolkit/mappings/table.h"
+
+#include <llvm/ADT/StringSet.h>
 
 #include <map>
 #include <set>
@@ -15,10 +17,12 @@ namespace hipwright::hip_on_nvidia {
 
 /// What a program mentions.
 struct Vocabulary {
-  std::set<std::string, std::less<>> names;
-  std::set<std::string, std::less<>> tested; ///< Those that `#ifdef` or `defined` asks about.
-  std::set<std::string> headers;             ///< As they are included.
+  llvm::StringSet<> names;
+  llvm::StringSet<> tested;         ///< Those that `#ifdef` or `defined` asks about.
+  std::set<std::string> headers;    ///< As they are included.
   std::set<std::string> ownHeaders; ///< Those of the program that hide the toolkit's: "cuda.h".
+  /// The names of the sources that call the driver and not the runtime, which they may not link.
+  std::set<std::string> driverFiles;
 
   void addNamesOf(std::string_view text);
 };

@@ -12,7 +12,7 @@ namespace {
 
 using llvm::StringRef;
 
-void addVocabulary(const std::string& text, Vocabulary& vocabulary) {
+void addVocabulary(std::string_view text, Vocabulary& vocabulary) {
   vocabulary.addNamesOf(text);
   // In a string, an include need not start a line.
   for (StringRef rest = text; !(rest = rest.split("include").second).empty();)
@@ -60,14 +60,28 @@ std::set<std::string> ownHeadersOf(const Project& project) {
   return own;
 }
 
+std::set<std::string> driverFilesOf(const Project& project, const Plan& plan) {
+  std::set<std::string> drivers, runtimes;
+  for (const SourceFile& file : project.sources)
+    for (const auto& [offset, row] : plan.files[file.id].names)
+      if (row->kind == NameKind::function &&
+          (row->library == "driver" || row->library == "runtime"))
+        (row->library == "driver" ? drivers : runtimes).insert(file.path.filename());
+  std::erase_if(drivers, [&](const std::string& name) { return runtimes.contains(name); });
+  return drivers;
+}
+
 } // namespace
 
 void addHeadersToTree(const InputTree& tree, const Project& project, const MappingTable& table,
                       const Plan& plan, BuildPlan& build) {
   const fs::path support = supportFolderName, folder = support / nvidiaFolderName;
   Vocabulary port, original{.ownHeaders = ownHeadersOf(project)};
+  // The compat style keeps the names that tell the two apart.
+  if (!plan.compat)
+    original.driverFiles = driverFilesOf(project, plan);
   bool pastesNames = false;
-  const auto addBoth = [&](const std::string& text, const std::vector<Edit>& edits) {
+  const auto addBoth = [&](std::string_view text, const std::vector<Edit>& edits) {
     const std::string ported = applyEdits(text, edits);
     addVocabulary(text, original);
     addVocabulary(ported, port);
@@ -83,7 +97,7 @@ void addHeadersToTree(const InputTree& tree, const Project& project, const Mappi
     for (const Edit& edit : edits)
       addVocabulary(edit.text, port);
   for (const std::string& header : plan.supportHeaders)
-    addVocabulary(std::string(supportText(header)), port);
+    addVocabulary(supportText(header), port);
   // An earlier port's choices stand, though the CUDA names that decided them are gone.
   const fs::path names = folder / namesHeader;
   const std::string earlier =
