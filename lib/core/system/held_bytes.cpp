@@ -12,7 +12,7 @@
 namespace hipwright {
 namespace {
 
-constexpr size_t mostInMemory = size_t{32} << 20;
+constexpr size_t mostInMemory = size_t{24} << 20;
 constexpr size_t mostResident = size_t{24} << 20;
 constexpr size_t mostInFile = size_t{64} << 30;
 /// Linux maps this much around a page that is read.
@@ -45,7 +45,7 @@ public:
 
   /// Returns whether it gave all pages back.
   bool noteUse(size_t bytes) {
-    if ((resident_ += bytes + mappedAtOnce / 4) <= mostResident)
+    if ((resident_ += bytes + mappedAtOnce / 2) <= mostResident)
       return false;
     resident_ = bytes;
     madvise(mapping_, std::min<size_t>(size_, mostInFile), MADV_DONTNEED);

@@ -91,7 +91,7 @@ void LexedFile::readNamespaceUses() {
 }
 
 const Token& LexedFile::operator[](size_t index) const {
-  return index < tokens_.size() ? tokens_[index] : noToken;
+  return index < tokens_.size() ? tokens()[index] : noToken;
 }
 
 const Token& LexedFile::neighbour(size_t index, int distance) const {
@@ -100,7 +100,7 @@ const Token& LexedFile::neighbour(size_t index, int distance) const {
 }
 
 std::optional<size_t> LexedFile::tokenAt(unsigned offset) const {
-  const auto found = std::ranges::lower_bound(tokens_, offset, {}, &Token::offset);
+  const auto found = std::ranges::lower_bound(tokens(), offset, {}, &Token::offset);
   if (found == tokens_.end())
     return std::nullopt;
   // Clang places a token that follows a line splice at the splice.

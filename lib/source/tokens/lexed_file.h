@@ -85,17 +85,13 @@ public:
   LexedFile& operator=(const LexedFile&) = delete;
 
   const SourceText& source() const { return source_; }
-  std::span<const Token> tokens() const {
-    heldTokens_.noteUse();
-    source_.held().noteUse();
-    return tokens_;
-  }
+  std::span<const Token> tokens() const { return used(tokens_); }
   std::span<const ByteRange> comments() const { return comments_; }
-  std::span<const Directive> directives() const { return directives_; }
-  std::span<const Include> includes() const { return includes_; }
+  std::span<const Directive> directives() const { return used(directives_); }
+  std::span<const Include> includes() const { return used(includes_); }
   std::span<const Branch> branches() const { return branches_; }
   std::span<const Chain> chains() const { return chains_; }
-  std::span<const NamespaceUse> namespaceUses() const { return namespaceUses_; }
+  std::span<const NamespaceUse> namespaceUses() const { return used(namespaceUses_); }
 
   /// An empty token for an index out of range, so that looking around needs no checks.
   const Token& operator[](size_t index) const;
@@ -116,6 +112,14 @@ public:
   bool isCompiledWith(size_t token, size_t other) const;
 
 private:
+  /// For what leads into the text or the tokens.
+  template <typename Part>
+  const Part& used(const Part& part) const {
+    heldTokens_.noteUse();
+    source_.held().noteUse();
+    return part;
+  }
+
   std::vector<Token> readTokens();
   void readIncludes();
   void readChains(std::span<Token> tokens);
