@@ -218,6 +218,7 @@ int main() {
 #else
   cuCtxCreate(&context, 0, 0);
 #endif
+  CUresult status = cuMemcpyHtoD(0, "", 1);
   cuMemFree(0);
   cuCtxSynchronize();
   return read(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) + read(CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
@@ -229,6 +230,28 @@ int main() {
   for (const fs::path& folder : {original, shop.sources})
     buildForNvidia(folder, "LIBRARY_PATH+=:$LIBRARY_PATH/stubs make");
   CHECK(fs::exists(shop.sources / "driver"));
+}
+
+TEST_CASE("static device variables link in relocatable code, though kernels use them first") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original";
+  writeFile(original / "a.cu", R"(static __constant__ int from[4], more;
+namespace {
+__device__ struct { int x; } to;
+}
+static __global__ void copy() { to.x = from[1] + more; }
+int main() {
+  int host[4] = {};
+  cudaMemcpyToSymbol(from, host, sizeof from);
+  cudaMemcpyToSymbol(more, host, sizeof more);
+  copy<<<1, 1>>>();
+  return cudaMemcpyFromSymbol(host, to, sizeof to);
+}
+)");
+  writeFile(original / "Makefile", "app: a.cu\n\tnvcc -rdc=true a.cu -o app\n");
+  shop.port(original, {});
+  shop.script("make");
+  CHECK(fs::exists(shop.sources / "app"));
 }
 
 TEST_CASE("GCC compiles a host file that uses bfloat16, and rounds as CUDA's header does") {

@@ -52,8 +52,13 @@ const char* runtimesEnumerationIn(StringRef text) {
   return nullptr;
 }
 
+/// The table marks a signature that HIP lacks with a `!`.
+StringRef signatureOf(const Mapping& row) {
+  return StringRef(row.signature).ltrim('!');
+}
+
 bool returnsDriversStatus(const Mapping& row) {
-  return row.kind == NameKind::function && row.signature.starts_with("CUresult(");
+  return row.kind == NameKind::function && signatureOf(row).starts_with("CUresult(");
 }
 
 /// Equivalents such as `half` and `uint32_t` are CUDA's names too.
@@ -128,7 +133,7 @@ private:
                          hip, statusCast());
     if (!mergesStatuses_ && isDrivers(row))
       return fmt::format("#define {} {}\n", hip, row.cuda);
-    if (row.signature.starts_with("CUresult(CUresult"))
+    if (signatureOf(row).starts_with("CUresult(CUresult"))
       return fmt::format("#define {}(status, ...) ((cudaError_t){}((CUresult)(status), "
                          "__VA_ARGS__))\n",
                          hip, row.cuda);

@@ -1,0 +1,1 @@
+hipwright_test()
