@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace hipwright::compat {
 namespace {
@@ -26,11 +27,18 @@ public:
          CompatPlan& plan)
       : tree_(tree), options_(options), made_(std::move(made)), plan_(plan),
         kept_(tree.files.size()) {
+    llvm::StringMap<size_t> namesIn;
+    for (const Mapping& row : tree.table.rows())
+      ++namesIn[row.header];
+    // Of CUDA's headers for one of HIP's, the runtime's wins, and then the one that declares most.
+    const auto fitOf = [&](const Mapping& row) {
+      return std::pair(row.cuda.starts_with("cuda_runtime"), namesIn.lookup(row.cuda));
+    };
     for (const Mapping& row : tree.table.rows())
       if (row.kind == NameKind::header && !row.hip.empty() && row.hip != row.cuda &&
           !findSupplied(row)) {
         const Mapping*& best = cudaHeaders_[row.hip];
-        best = !best || row.cuda == "cuda_runtime.h" ? &row : best;
+        best = !best || fitOf(row) > fitOf(*best) ? &row : best;
       }
     chooseMacros();
     findOtherUses();

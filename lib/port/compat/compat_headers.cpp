@@ -42,8 +42,10 @@ std::string headerText(const CompatPlan& plan) {
 #endif
 
 #ifdef __HIP_PLATFORM_NVIDIA__
-// For the few lines that the port has changed.
+// For the few lines that the port has changed. A build with no GPU code may have no toolkit.
+#if __has_include(<cuda_runtime.h>)
 #include "{1}"
+#endif
 #else
 
 // CUDA lets a program drop a status.

@@ -129,17 +129,26 @@ TEST_CASE("a C project with cuRAND and a cuda.h of its own builds for both vendo
   const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
   writeFile(original / "src/cuda.h", "#include \"cuda_runtime.h\"\n#include \"curand.h\"\n"
                                      "void check(cudaError_t status, curandGenerator_t from);\n");
-  writeFile(original / "src/a.c", "#include \"cuda_runtime.h\"\n#include \"cuda.h\"\n"
-                                  "void make(curandGenerator_t* one) { curandCreateGenerator(one, "
-                                  "CURAND_RNG_PSEUDO_DEFAULT); }\n");
-  writeFile(original / "Makefile", "CUDA_HOME ?= /usr/local/cuda\n"
-                                   "a.o: src/a.c\n\tgcc -Isrc -I$(CUDA_HOME)/include -c src/a.c\n");
+  writeFile(original / "src/a.c", R"(int plain;
+#ifdef GPU
+#include "cuda_runtime.h"
+#include "cuda.h"
+void make(curandGenerator_t* one) { curandCreateGenerator(one, CURAND_RNG_PSEUDO_DEFAULT); }
+#endif
+)");
+  writeFile(original / "Makefile",
+            "CUDA_HOME ?= /usr/local/cuda\n"
+            "a.o: src/a.c\n\tgcc -DGPU -Isrc -I$(CUDA_HOME)/include -c src/a.c\n");
   shop.port(original, {"--style", GENERATE("hip", "compat")});
   fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
   shop.script("make");
   buildForNvidia(forNvidia, "make");
   CHECK(fs::exists(shop.sources / "a.o"));
   CHECK(fs::exists(forNvidia / "a.o"));
+  // Its build without a GPU needs neither kit.
+  CHECK(
+      runProcess({"env", "-u", "CPATH", "gcc", "-fsyntax-only", shop.sources / "src/a.c"}).status ==
+      0);
 }
 
 TEST_CASE("a test for a library's header is true on both vendors only once it is included") {

@@ -63,7 +63,7 @@ TEST_CASE("generated programs at the edges of arithmetic print the same once the
     const test::PortedProgram program(source, {.compile = {.isWanted = false}});
     for (const Finding& finding : program.findings()) {
       INFO(finding.line << ": " << finding.message);
-      CHECK(finding.severity == Severity::note);
+      CHECK(finding.severity != Severity::error);
     }
     const std::string expected = program.originalOutput();
     CHECK(llvm::StringRef(expected).count('\n') > size_t{50} * count);

@@ -224,7 +224,14 @@ private:
     const char letter = oneOf(families.at('A'));
     const std::string& type = types.at(letter);
     const std::string helper = fmt::format("convert{}_{}", seed_, names_++);
-    const unsigned way = below(4);
+    const unsigned way = below(5);
+    if (way == 4) {
+      // With no cast, which CUDA allows from these types.
+      const std::string number = oneOf(values_[oneOf(std::string_view("cyswiulqfd"))]);
+      return declare(
+          letter, below(2) == 0 ? number
+                                : fmt::format("[&] {{ {} x; x = {}; return x; }}()", type, number));
+    }
     if (way == 2)
       helpers_ += fmt::format("#define {}(T, x) ((T)(x))\n", helper);
     if (way == 3)

@@ -1,6 +1,7 @@
 #include "port/parse/ast/project_traversal.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -63,8 +64,14 @@ bool ProjectTraversal::TraverseDecl(clang::Decl* declaration) {
 }
 
 bool ProjectTraversal::TraverseLambdaExpr(clang::LambdaExpr* lambda) {
-  return traverseIn(*lambda->getCallOperator(),
-                    [&] { return DynamicRecursiveASTVisitorBase::TraverseLambdaExpr(lambda); });
+  if (!traverseIn(*lambda->getCallOperator(),
+                  [&] { return DynamicRecursiveASTVisitorBase::TraverseLambdaExpr(lambda); }))
+    return false;
+  // Clang's traversal leaves out the instances of a generic lambda.
+  const clang::FunctionTemplateDecl* generic = lambda->getDependentCallOperator();
+  return !generic || llvm::all_of(generic->specializations(), [&](clang::FunctionDecl* instance) {
+    return !instance->doesThisDeclarationHaveABody() || TraverseDecl(instance);
+  });
 }
 
 } // namespace hipwright

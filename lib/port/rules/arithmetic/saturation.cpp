@@ -1,6 +1,7 @@
 // CUDA converts a number that an integer cannot hold to the nearest that it can, and a NaN to a
-// fixed value. AMD's GPUs agree only from float to a signed or a 32-bit integer, and HIP's half and
+// fixed value. AMD's GPUs agree only from float to a 32-bit integer, and HIP's half and
 // bfloat16 not even there.
+#include "port/rules/analysis/bfloat16_sources.h"
 #include "port/rules/analysis/device_code.h"
 #include "port/rules/analysis/typed_edits.h"
 
@@ -21,7 +22,9 @@ public:
 
   bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
     const Expr* source = cast->getSubExprAsWritten();
-    if (differs(*source, cast->getType()))
+    // Where the types are certain, the rule `conversion` names bfloat16's function.
+    if (differs(*source, cast->getType()) ||
+        (isShared(cast->getBeginLoc()) && isTooWideForBfloat16(unit, *source, cast->getType())))
       replaceCast(*cast, *source);
     return true;
   }
@@ -118,8 +121,8 @@ private:
 
   bool differsForSome(QualType from, QualType to, bool mayBeNan) const {
     const unsigned width = unit.ast().getIntWidth(to);
-    return width == 64 || (width < 32 && to->isUnsignedIntegerType()) ||
-           (width == 32 && !from->isSpecificBuiltinType(BuiltinType::Float) && mayBeNan);
+    // The optimiser takes a number to fit a narrow type, and then skips the float that it came by.
+    return width != 32 || (!from->isSpecificBuiltinType(BuiltinType::Float) && mayBeNan);
   }
 
   bool differs(const Expr& source, QualType to) const {

@@ -14,6 +14,8 @@
 namespace hipwright {
 namespace {
 
+constexpr const char* kitHeader = "kit.h";
+
 /// The first token after `#pragma once` and the head of the include guard.
 size_t firstOwnToken(const LexedFile& file) {
   size_t token = 0;
@@ -213,6 +215,12 @@ private:
     else
       for (const std::string& name : headers)
         lines += fmt::format("#include {}\n", support_.quotedPath(name, root.path));
+    const bool needsKit = std::ranges::any_of(
+        headers, [&](const std::string& name) { return !hipHeadersOf(name).empty(); });
+    const bool isGuarded = needsKit && !support_.pasted && mayBuildWithoutKit(unit);
+    if (isGuarded)
+      lines = fmt::format("#include {}\n#ifdef HIPWRIGHT_HAS_KIT\n{}#endif\n",
+                          support_.quotedPath(kitHeader, root.path), lines);
     // A header of the project's that brings the runtime may need the support headers itself.
     const Directive* after = runtime ? &root.lexed.directives()[runtime->directive] : nullptr;
     const bool follows =
@@ -224,7 +232,29 @@ private:
     proposals_.push_back({"support-include",
                           {unit.file, 0},
                           {follows ? insertionAfter(root.lexed, *after, lines, -1)
-                                   : insertionAtTop(root.lexed, lines, 1)}});
+                                   : insertionAtTop(root.lexed, lines, 1)},
+                          isGuarded ? kitHeader : ""});
+  }
+
+  /// Whether a host compiler builds it, and every way to a toolkit header lies under an #if.
+  bool mayBuildWithoutKit(const Unit& unit) const {
+    std::set<FileId> seen;
+    for (std::vector<FileId> pending = {unit.file}; !pending.empty();) {
+      const FileId id = pending.back();
+      pending.pop_back();
+      if (!seen.insert(id).second)
+        continue;
+      const LexedFile& file = tree_.files[id].lexed;
+      for (const auto& [include, target] : llvm::zip(file.includes(), tree_.project.includes[id])) {
+        if (file.isConditional(file.directives()[include.directive].tokens.begin))
+          continue;
+        if (target.toolkitHeader || include.name.starts_with("hip/"))
+          return false;
+        llvm::append_range(pending, target.files);
+      }
+    }
+    return (unit.language == Language::c || unit.language == Language::cxx) &&
+           !tree_.files[unit.file].seesPyTorch;
   }
 
   const std::set<std::string>& hipHeadersOf(const std::string& support) {

@@ -1,4 +1,5 @@
 // Conversions that CUDA's types make unasked, and HIP's lack or find ambiguous.
+#include "port/rules/analysis/bfloat16_sources.h"
 #include "port/rules/analysis/typed_edits.h"
 #include "port/rules/ast_rules.h"
 
@@ -36,6 +37,12 @@ public:
     return true;
   }
 
+  bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
+    if (isShared(cast->getBeginLoc()))
+      castValues_.insert(cast->getSubExprAsWritten()->IgnoreParenImpCasts());
+    return true;
+  }
+
   bool VisitCXXConstructExpr(CXXConstructExpr* construction) override {
     if (construction->getNumArgs() == 0)
       return true;
@@ -49,9 +56,17 @@ public:
     else if ((to == "__half" && from == "__nv_bfloat16") ||
              (to == "__nv_bfloat16" && from == "__half"))
       widen(*source);
-    else if (to == "__nv_bfloat16" && source->getType()->isIntegerType() &&
-             unit.ast().getTypeSize(source->getType()) == 64)
-      convertLong(*source);
+    else if (const Expr& given = writtenArgument(*construction->getArg(0));
+             isTooWideForBfloat16(unit, given, construction->getType()))
+      narrow(given);
+    return true;
+  }
+
+  bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr* call) override {
+    if (call->getOperator() == OO_Equal && call->getArg(1)->getType()->isArithmeticType())
+      if (const Expr& given = writtenArgument(*call->getArg(1));
+          isTooWideForBfloat16(unit, given, call->getArg(0)->getType()))
+        narrow(given);
     return true;
   }
 
@@ -111,13 +126,33 @@ private:
       unit.propose(std::move(*proposal));
   }
 
-  void convertLong(const Expr& value) {
+  /// Not what a copy's source was made from: that has a construction of its own.
+  static const Expr& writtenArgument(const Expr& argument) {
+    return argument.getType()->isRecordType() ? argument : *argument.IgnoreParenImpCasts();
+  }
+
+  void narrow(const Expr& value) {
+    if (castValues_.contains(&value))
+      return;
+    const QualType type = value.getType();
+    const bool isLong = type->isIntegerType() && unit.ast().getTypeSize(type) == 64;
     // Other instances of a template may want every digit.
-    if (function() && function()->isTemplateInstantiation())
-      return refuse(value);
-    const bool isSigned = value.getType()->isSignedIntegerType();
-    if (auto proposal = callOf(value, isSigned ? "__ll2bfloat16_rn" : "__ull2bfloat16_rn",
-                               "bfloat16_conversions.h"))
+    if ((function() && function()->isTemplateInstantiation()) || !unit.isCuda() ||
+        !unit.spelled(value.getSourceRange())) {
+      if (isLong)
+        return refuse(value);
+      if (runsOnDevice())
+        reportAt(unit, "behaviour-differs", value.getBeginLoc(), Severity::warning,
+                 "HIP rounds this number twice on its way to bfloat16, so the last bit may differ",
+                 "Write the conversion as a static_cast, and port again.");
+      return;
+    }
+    const bool isSigned = type->isSignedIntegerType();
+    const char* callee = !type->isIntegerType() ? "hipwright::double2bfloat16"
+                         : isLong
+                             ? (isSigned ? "__ll2bfloat16_rn" : "__ull2bfloat16_rn")
+                             : (isSigned ? "hipwright::int2bfloat16_rn" : "__uint2bfloat16_rn");
+    if (auto proposal = callOf(value, callee, "bfloat16_conversions.h"))
       proposeForTypes(value.getSourceRange(), std::move(*proposal));
   }
 
@@ -145,6 +180,8 @@ private:
 
   /// Uses of threadIdx and blockIdx that HIP takes as they are.
   llvm::DenseSet<const Expr*> settled_;
+  /// Those of the casts in macros and templates, which the rule `saturation` ports.
+  llvm::DenseSet<const Expr*> castValues_;
 };
 
 } // namespace

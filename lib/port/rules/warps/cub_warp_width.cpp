@@ -204,8 +204,12 @@ private:
     if (cut == std::string_view::npos || !file_[algorithm].text.starts_with("BLOCK_") ||
         (threads && *threads % 64 == 0))
       return;
-    const std::string whole = fmt::format("{}_TRANSPOSE", file_[algorithm].text.substr(0, cut));
-    propose(algorithm, {replacement(file_[algorithm].offset, file_[algorithm].end, whole)});
+    const std::string_view name = file_[algorithm].text;
+    propose(algorithm,
+            {replacement(
+                file_[algorithm].offset, file_[algorithm].end,
+                fmt::format("HIPWRIGHT_BY_VENDOR({}, {}_TRANSPOSE)", name, name.substr(0, cut)))},
+            "by_vendor.h");
   }
 
   void reportLayout(size_t token) {

@@ -40,6 +40,20 @@ std::string forEitherVendor(StringRef support,
   return text;
 }
 
+/// A support header may come before any of HIP's, in a file that a host compiler builds.
+std::string withPlatformKnown(std::string support) {
+  const size_t code = support.find("\n#");
+  if (!StringRef(support).contains("__HIP_PLATFORM_"))
+    return support;
+  return support.insert(code + 1,
+                        fmt::format(R"(#if !defined(__HIP_PLATFORM_NVIDIA__) && __has_include(<{}>)
+#undef __HIP_PLATFORM_AMD__
+#define __HIP_PLATFORM_NVIDIA__ 1
+#endif
+)",
+                                    namesHeader));
+}
+
 bool lacksMacroOf(StringRef text, StringRef other) {
   return llvm::any_of(llvm::split(other, '\n'), [&](StringRef line) {
     return line.consume_front("#define ") &&
@@ -117,10 +131,10 @@ void addHeadersToTree(const InputTree& tree, const Project& project, const Mappi
   const Purpose purpose =
       !plan.compat ? Purpose::tree : (pastesNames ? Purpose::compatWithPastes : Purpose::compat);
   std::map<std::string, std::string> headers = generateHeaders(table, port, original, purpose);
-  for (const std::string& header : plan.compat ? plan.supportHeaders : std::set<std::string>()) {
+  for (const std::string& header : plan.supportHeaders) {
     std::string& text =
         build.newFiles.try_emplace(support / header, supportText(header)).first->second;
-    text = forEitherVendor(text, headers);
+    text = plan.compat ? forEitherVendor(text, headers) : withPlatformKnown(text);
   }
   if (!earlier.empty() && lacksMacroOf(earlier, headers.at(std::string(namesHeader))))
     build.renew(tree, names, headers.at(std::string(namesHeader)));

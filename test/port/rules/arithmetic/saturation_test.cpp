@@ -27,10 +27,11 @@ TEST_CASE("a conversion to an integer saturates where the two GPUs differ") {
   checkStatements({
       {"a = (unsigned char) h;", "a = hipwright::cast<unsigned char>(h);"},
       {"a = static_cast<long>(f);", "a = hipwright::cast<long>(f);"},
+      {"n = (short)f;", "n = hipwright::cast<short>(f);"},
       {"a = short(h) + (size_t)(f * 2);",
        "a = hipwright::cast<short>(h) + hipwright::cast<size_t>(f * 2);"},
       {"n = d;", "n = hipwright::saturated<int>(d);"},
-      {"n = f; a = (unsigned)f; n = (short)f; n = 2.5; n = floor(a * 0.5); n = (bool)h;", ""},
+      {"n = f; a = (unsigned)f; n = 2.5; n = floor(a * 0.5); n = (bool)h;", ""},
   });
 }
 

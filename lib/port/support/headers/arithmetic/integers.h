@@ -2,7 +2,7 @@
 // licence).
 //
 // Supplies: umin umax llmin llmax ullmin ullmax __nv_bswap16 __nv_bswap32 __nv_bswap64
-// Replaces: __popc __popcll __umul24 __fns __ffs __ffsll
+// Replaces: __popc __popcll __mul24 __umul24 __fns __ffs __ffsll
 #ifndef HIPWRIGHT_SUPPORT_INTEGERS_H
 #define HIPWRIGHT_SUPPORT_INTEGERS_H
 #if defined(__HIPCC__) || defined(__CUDACC__)
@@ -19,6 +19,11 @@ __device__ inline int popc(unsigned x) {
 }
 __device__ inline int popcll(unsigned long long x) {
   return __builtin_popcountll(x);
+}
+// HIP's multiplies signed numbers, so the optimiser takes it never to overflow.
+__device__ inline int mul24(int a, int b) {
+  const auto low = [](unsigned x) { return static_cast<unsigned>(static_cast<int>(x << 8) >> 8); };
+  return static_cast<int>(low(a) * low(b));
 }
 __device__ inline unsigned umul24(unsigned a, unsigned b) {
   return static_cast<unsigned>(__umul24(a, b));
@@ -80,6 +85,7 @@ __host__ __device__ inline unsigned long long __nv_bswap64(unsigned long long x)
 namespace hipwright {
 HIPWRIGHT_USE_CUDA(popc)
 HIPWRIGHT_USE_CUDA(popcll)
+HIPWRIGHT_USE_CUDA(mul24)
 HIPWRIGHT_USE_CUDA(umul24)
 HIPWRIGHT_USE_CUDA(fns)
 HIPWRIGHT_USE_CUDA(ffs)

@@ -1,6 +1,6 @@
 // Casts of floating-point numbers to integers, with CUDA's results for a number that does not fit
-// and for a NaN. Any other cast passes through, so these also suit a template or a macro. Written
-// by hipwright (MIT licence).
+// and for a NaN, and casts to bfloat16 that round once. Any other cast passes through, so these
+// also suit a template or a macro. Written by hipwright (MIT licence).
 #ifndef HIPWRIGHT_SUPPORT_SATURATION_H
 #define HIPWRIGHT_SUPPORT_SATURATION_H
 #ifdef __cplusplus
@@ -38,6 +38,14 @@ struct Conversion {
   static constexpr bool ofHalf =
       toInteger && (std::is_same<From, __half>::value || std::is_same<From, __hip_bfloat16>::value);
 #endif
+#if defined(__clang__) && !defined(__NVCC__)
+  // HIP's bfloat16 rounds these twice, or lacks their constructor.
+  static constexpr bool ofWide =
+      std::is_same<To, __hip_bfloat16>::value && !std::is_same<From, float>::value &&
+      sizeof(typename std::conditional<std::is_arithmetic<From>::value, From, char>::type) >= 4;
+#else
+  static constexpr bool ofWide = false;
+#endif
 #ifdef __HIP_DEVICE_COMPILE__
   static constexpr bool ofReal =
       toInteger && sizeof(typename std::conditional<toInteger, To, char>::type) <= 8 &&
@@ -65,6 +73,30 @@ using Reached = typename std::conditional<
     (sizeof(To) >= 4), To,
     typename std::conditional<std::is_signed<To>::value, int, unsigned>::type>::type;
 
+#if defined(__clang__) && !defined(__NVCC__)
+// The last bit says whether any was lost, so that rounding the result again is rounding once.
+constexpr float roundedToOdd(unsigned long long x, int lost) {
+  return float(x >> lost | (x >> lost << lost != x)) * float(1ULL << lost);
+}
+constexpr float roundedToOdd(unsigned long long x) {
+  return roundedToOdd(x, x >> 24 == 0 ? 0 : 40 - __builtin_clzll(x));
+}
+HIPWRIGHT_TEMPLATE(class To, class From,
+                   If<Conversion<To, From>::ofWide && std::is_integral<From>::value> = 0)
+float source(From x) {
+  return x > 0 || x == 0 ? roundedToOdd(x) : -roundedToOdd(0ULL - x);
+}
+HIPWRIGHT_TEMPLATE(class To, class From,
+                   If<Conversion<To, From>::ofWide && !std::is_integral<From>::value> = 0)
+float source(From x) {
+  return x != x || float(x) == x
+             ? float(x)
+             : __builtin_bit_cast(float, (__builtin_bit_cast(unsigned, float(x)) -
+                                          (x > 0 ? float(x) > x : float(x) < x)) |
+                                             1U);
+}
+#endif
+
 // What a conversion to To starts from: the integer, if it needs care, and else the value itself.
 HIPWRIGHT_TEMPLATE(class To, class From, If<Conversion<To, From>::ofHalf> = 0)
 To source(const From& x) {
@@ -76,7 +108,8 @@ To source(From x) {
 }
 HIPWRIGHT_TEMPLATE(
     class To, class From,
-    If<!Conversion<To, Plain<From>>::ofHalf && !Conversion<To, Plain<From>>::ofReal> = 0)
+    If<!Conversion<To, Plain<From>>::ofHalf && !Conversion<To, Plain<From>>::ofReal &&
+       !Conversion<To, Plain<From>>::ofWide> = 0)
 From&& source(From&& x) {
   return static_cast<From&&>(x);
 }
