@@ -80,4 +80,19 @@ void feedCmake(std::string_view bytes) {
   project.port(bytes);
 }
 
+void feedMeson(std::string_view bytes) {
+  static const SmallProject project("meson.build");
+  project.port(bytes);
+}
+
+void feedShell(std::string_view bytes) {
+  static const SmallProject project("build.sh");
+  project.port(bytes);
+}
+
+void feedPresets(std::string_view bytes) {
+  static const SmallProject project("CMakePresets.json");
+  project.port(bytes);
+}
+
 } // namespace hipwright::fuzz

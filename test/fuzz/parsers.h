@@ -20,6 +20,12 @@ void feedConfiguration(std::string_view bytes);
 void feedBaseline(std::string_view bytes);
 void feedIgnore(std::string_view bytes);
 void feedMerge(std::string_view bytes);
+void feedGitIndex(std::string_view bytes);
+void feedMeson(std::string_view bytes);
+void feedShell(std::string_view bytes);
+void feedPresets(std::string_view bytes);
+void feedPython(std::string_view bytes);
+void feedNotebook(std::string_view bytes);
 
 struct Parser {
   std::string_view name; ///< Its inputs are in programs/NAME.
@@ -37,10 +43,24 @@ struct Parser {
 };
 
 inline constexpr Parser parsers[] = {
-    {"ptx", feedPtx},           {"inline-ptx", feedInlinePtx}, {"conditions", feedConditions},
-    {"includes", feedIncludes}, {"table", feedTable},          {"nvcc", feedNvcc},
-    {"make", feedMake},         {"cmake", feedCmake},          {"configuration", feedConfiguration},
-    {"baseline", feedBaseline}, {"ignore", feedIgnore},        {"merge", feedMerge},
+    {"ptx", feedPtx},
+    {"inline-ptx", feedInlinePtx},
+    {"conditions", feedConditions},
+    {"includes", feedIncludes},
+    {"table", feedTable},
+    {"nvcc", feedNvcc},
+    {"make", feedMake},
+    {"cmake", feedCmake},
+    {"configuration", feedConfiguration},
+    {"baseline", feedBaseline},
+    {"ignore", feedIgnore},
+    {"merge", feedMerge},
+    {"git-index", feedGitIndex},
+    {"meson", feedMeson},
+    {"shell", feedShell},
+    {"presets", feedPresets},
+    {"python", feedPython},
+    {"notebook", feedNotebook},
 };
 
 inline void demand(bool holds, const char* what) {

@@ -2,6 +2,7 @@
 #include "port/rules/inline_ptx/translation/translate.h"
 #include "source/tokens/condition.h"
 #include "source/tokens/include_scan.h"
+#include "source/tree/git_index.h"
 #include "toolkit/mappings/format.h"
 #include "toolkit/ptx/parser.h"
 
@@ -53,6 +54,13 @@ void feedIncludes(std::string_view bytes) {
   const std::vector<std::string> scanned = scanIncludes(source->text());
   for (const Include& include : file.includes())
     demand(llvm::is_contained(scanned, include.name), "the quick scan missed an include");
+}
+
+void feedGitIndex(std::string_view bytes) {
+  std::vector<std::string> names;
+  readGitIndex(bytes, 20, names);
+  for (const std::string& name : names)
+    demand(name.size() < bytes.size(), "a name is longer than its index");
 }
 
 void feedTable(std::string_view bytes) {

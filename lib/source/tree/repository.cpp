@@ -1,9 +1,9 @@
 #include "source/tree/repository.h"
 
 #include "core/error.h"
+#include "source/tree/git_index.h"
 
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Endian.h>
 
 #include <algorithm>
 
@@ -11,8 +11,6 @@ namespace hipwright {
 namespace {
 
 using llvm::StringRef;
-using llvm::support::endian::read16be;
-using llvm::support::endian::read32be;
 
 /// Empty for anything but a readable file: a pipe would never end.
 std::string readIfFile(const fs::path& path) {
@@ -29,43 +27,6 @@ fs::path commonFolder(const fs::path& gitFolder) {
   return gitFolder / StringRef(readIfFile(gitFolder / "commondir")).trim().str();
 }
 
-/// Version 4 says how much of the name before to drop, in git's own variable-length form.
-size_t takeNumber(StringRef& bytes) {
-  size_t number = 0;
-  while (!bytes.empty()) {
-    const unsigned char byte = bytes.front();
-    bytes = bytes.drop_front();
-    number += byte & 0x7F;
-    if (byte < 0x80)
-      break;
-    number = (number + 1) << 7;
-  }
-  return number;
-}
-
-/// The format is git's gitformat-index(5). A damaged index gives the names ahead of the damage.
-void readIndex(StringRef bytes, size_t hashSize, std::vector<std::string>& names) {
-  constexpr size_t headerSize = 12;
-  constexpr size_t statSize = 40;
-  constexpr unsigned hasMoreFlags = 0x4000;
-  if (bytes.size() < headerSize || !bytes.starts_with("DIRC"))
-    return;
-  const unsigned version = read32be(bytes.data() + 4);
-  unsigned count = read32be(bytes.data() + 8);
-  bytes = bytes.drop_front(headerSize);
-  std::string name;
-  for (; count > 0 && bytes.size() > statSize + hashSize + 4; --count) {
-    const bool isExtended = read16be(bytes.data() + statSize + hashSize) & hasMoreFlags;
-    const size_t fixedSize = statSize + hashSize + (isExtended ? 4 : 2);
-    bytes = bytes.drop_front(fixedSize);
-    name.resize(version < 4 ? 0 : name.size() - std::min(takeNumber(bytes), name.size()));
-    const StringRef rest = bytes.substr(0, bytes.find('\0'));
-    name += rest;
-    names.push_back(name);
-    bytes = bytes.substr(rest.size() + (version < 4 ? 8 - (fixedSize + rest.size()) % 8 : 1));
-  }
-}
-
 std::vector<std::string> trackedNames(const fs::path& gitFolder) {
   const std::string settings = readIfFile(commonFolder(gitFolder) / "config");
   const size_t hashSize =
@@ -77,7 +38,7 @@ std::vector<std::string> trackedNames(const fs::path& gitFolder) {
        file.increment(error))
     if (const std::string name = file->path().filename();
         name == "index" || name.starts_with("sharedindex."))
-      readIndex(readIfFile(file->path()), hashSize, names);
+      readGitIndex(readIfFile(file->path()), hashSize, names);
   std::ranges::sort(names);
   return names;
 }

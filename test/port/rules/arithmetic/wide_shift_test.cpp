@@ -17,6 +17,12 @@ TEST_CASE("a constexpr function's shift is clamped only if device code calls it"
   CHECK(portText(onHost).body() == onHost);
 }
 
+TEST_CASE("a generic lambda's instances are read") {
+  const Ported ported =
+      portText("__device__ int f(int n) { return [](auto a, auto b) { return a << b; }(1, n); }\n");
+  CHECK_THAT(ported.body(), ContainsSubstring("return a << HIPWRIGHT_SHIFT(b);"));
+}
+
 TEST_CASE("a shift is clamped unless its count is provably below the width") {
   checkStatements({
       {"a = 1 << n;", "a = 1 << HIPWRIGHT_SHIFT(n);"},
