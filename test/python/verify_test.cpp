@@ -34,12 +34,14 @@ TEST_CASE(
   shell.expect(0, "echo 'import torch._dynamo' >>sample/test_row_sums.py");
   // This leads to a header of PyTorch's that is renamed in place.
   shell.expect(0, "echo '#include <ATen/cuda/Atomic.cuh>' >>sample/row_sums/kernels.cu");
-  // PyTorch declares this overload for CUDA alone.
-  shell.expect(0, "echo '__device__ at::Half first(const at::Half* p) { return __ldg(p); }' "
-                  ">>sample/row_sums/kernels.cu");
+  // PyTorch declares this overload for CUDA's device code alone.
+  shell.expect(0,
+               R"(printf '%s\n' '__device__ void read(const at::Half* p) {' '#ifdef __CUDA_ARCH__' \
+    '__ldg(p);' '#endif' '}' >>sample/row_sums/kernels.cu)");
   // PyTorch's headers bring this in, and HIP lacks it.
-  shell.expect(0, "echo '__device__ __nv_bfloat162 two() { return make_bfloat162(2.f, 2.f); }' "
-                  ">>sample/row_sums/kernels.cu");
+  shell.expect(
+      0, "echo '__device__ __nv_bfloat162 two(__nv_bfloat16 x) { return make_bfloat162(x, x); }' "
+         ">>sample/row_sums/kernels.cu");
   const Transcript verified = shell.verify(0, "sample --port-on-nvidia generated");
   checkSays(verified, "1 program: 1 match.");
   checkSays(verified, "memory was compared after 6 of 6 launches");

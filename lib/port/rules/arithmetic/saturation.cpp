@@ -22,9 +22,9 @@ public:
 
   bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
     const Expr* source = cast->getSubExprAsWritten();
-    // Where the types are certain, the rule `conversion` names bfloat16's function.
-    if (differs(*source, cast->getType()) ||
-        (isShared(cast->getBeginLoc()) && isTooWideForBfloat16(unit, *source, cast->getType())))
+    // Outside a template, the rule `conversion` names bfloat16's function.
+    if (differs(*source, cast->getType()) || (function() && function()->isTemplateInstantiation() &&
+                                              isTooWideForBfloat16(unit, *source, cast->getType())))
       replaceCast(*cast, *source);
     return true;
   }
@@ -270,8 +270,9 @@ private:
       return unit.propose(
           proposalFor(*span, wrapping(span->begin, span->end, "hipwright::saturating(", ")")));
     const std::string type =
-        target != targets_.end()
-            ? target->second
+        target != targets_.end() ? target->second
+        : isSmallFloat(cast.getType())
+            ? "__hip_bfloat16"
             : cast.getType().getCanonicalType().getUnqualifiedType().getAsString();
     Proposal proposal = proposalFor(
         *span, wrapping(span->begin, span->end,

@@ -77,6 +77,8 @@ public:
       addSupport(unit, runtime);
       if (unit.language == Language::cuda)
         defineHipOptions(unit);
+      if (unit.language == Language::cuda && root.seesPyTorch)
+        addBfloat16(unit);
     }
     return std::move(added_);
   }
@@ -93,6 +95,28 @@ private:
            {insertionAtTop(root.lexed,
                            fmt::format("{}#include <{}>\n#endif\n", unlessHiprtc, hipRuntimeHeader),
                            0)}});
+  }
+
+  /// PyTorch includes that header for CUDA alone.
+  void addBfloat16(const Unit& unit) {
+    const auto anyFile = [&](auto test) {
+      return llvm::any_of(unit.reached, [&](FileId file) { return test(tree_.files[file]); });
+    };
+    const auto usesIt = [](const FileView& view) {
+      return llvm::any_of(view.names,
+                          [](const CudaName& name) { return name.row->header == "cuda_bf16.h"; });
+    };
+    const auto includesIt = [](const FileView& view) {
+      return llvm::any_of(view.lexed.includes(), [](const Include& include) {
+        return include.name.ends_with("cuda_bf16.h") || include.name == "hip/hip_bf16.h";
+      });
+    };
+    if (anyFile(usesIt) && !anyFile(includesIt))
+      proposals_.push_back(
+          {"include",
+           {unit.file, 0},
+           {insertionAtTop(tree_.files[unit.file].lexed,
+                           "#ifdef __HIP__\n#include <hip/hip_bf16.h>\n#endif\n", 1)}});
   }
 
   /// With `plainly`, only what is compiled in every build counts.

@@ -38,7 +38,7 @@ public:
   }
 
   bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
-    if (isShared(cast->getBeginLoc()))
+    if (function() && function()->isTemplateInstantiation())
       castValues_.insert(cast->getSubExprAsWritten()->IgnoreParenImpCasts());
     return true;
   }
@@ -175,12 +175,12 @@ private:
   void refuse(const Expr& value) {
     reportAt(unit, rule, value.getBeginLoc(), Severity::error,
              "HIP cannot make this conversion by itself",
-             "Convert it in steps: a vector by its components, a number through float or double.");
+             "Convert it in steps: a vector by its components, a number by a cast.");
   }
 
   /// Uses of threadIdx and blockIdx that HIP takes as they are.
   llvm::DenseSet<const Expr*> settled_;
-  /// Those of the casts in macros and templates, which the rule `saturation` ports.
+  /// Those of the casts in templates, which the rule `saturation` ports.
   llvm::DenseSet<const Expr*> castValues_;
 };
 
