@@ -39,13 +39,14 @@ public:
              std::ssize(part);
     };
     const bool isWritten = offset + room <= mostInFile && write(bytes, offset) &&
-                           write({"", 1}, offset + bytes.size());
+                           write(std::string(1, '\0'), offset + bytes.size());
     return isWritten ? static_cast<const char*>(mapping_) + offset : nullptr;
   }
 
   /// Returns whether it gave all pages back.
   bool noteUse(size_t bytes) {
-    if ((resident_ += bytes + mappedAtOnce / 2) <= mostResident)
+    resident_ += bytes + mappedAtOnce / 2;
+    if (resident_ <= mostResident)
       return false;
     resident_ = bytes;
     madvise(mapping_, std::min<size_t>(size_, mostInFile), MADV_DONTNEED);
@@ -85,10 +86,11 @@ HeldBytes HeldBytes::lasting(std::string_view bytes) {
       return held;
     }
   lastingInMemory += bytes.size();
-  held.owner_.reset(new std::string(bytes), [](const std::string* gone) {
-    lastingInMemory -= gone->size();
-    delete gone;
-  });
+  held.owner_ =
+      std::shared_ptr<const std::string>(new std::string(bytes), [](const std::string* gone) {
+        lastingInMemory -= gone->size();
+        delete gone;
+      });
   held.bytes_ = *held.owner_;
   return held;
 }

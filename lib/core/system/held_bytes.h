@@ -39,7 +39,7 @@ private:
   void noteFirstUse() const;
 
   std::shared_ptr<const std::string> owner_;
-  std::string_view bytes_ = "";
+  std::string_view bytes_ = ""; // NOLINT(readability-redundant-string-init): it has its zero.
   mutable unsigned usedIn_ = 0;
 };
 

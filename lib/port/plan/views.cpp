@@ -47,10 +47,14 @@ bool includesPyTorch(const SourceFile& file) {
 }
 
 void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
-  for (NameUse& use : facts.names)
-    addOnce(tree.files[use.at.file].facts.names, std::move(use));
-  for (Proposal& proposal : facts.proposals)
-    addOnce(tree.files[proposal.at.file].facts.proposals, std::move(proposal));
+  for (NameUse& use : facts.names) {
+    Facts& own = tree.files[use.at.file].facts;
+    addOnce(own.names, std::move(use));
+  }
+  for (Proposal& proposal : facts.proposals) {
+    Facts& own = tree.files[proposal.at.file].facts;
+    addOnce(own.proposals, std::move(proposal));
+  }
   for (const Location& branch : facts.takenBranches)
     tree.files[branch.file].facts.takenBranches.push_back(branch);
   tree.pastes.insert(tree.pastes.end(), facts.pastes.begin(), facts.pastes.end());

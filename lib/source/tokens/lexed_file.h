@@ -114,7 +114,7 @@ public:
 private:
   /// For what leads into the text or the tokens.
   template <typename Part>
-  const Part& used(const Part& part) const {
+  std::span<const typename Part::value_type> used(const Part& part) const {
     heldTokens_.noteUse();
     source_.held().noteUse();
     return part;

@@ -174,6 +174,7 @@ TEST_CASE("a test for a library's header is true on both vendors only once it is
 #error wrong
 #endif
 )");
+  writeFile(original / "older.cu", "#include <cublas.h>\n");
   writeFile(original / "Makefile", "a.o: a.cu\n\tnvcc -c a.cu\n");
   shop.port(original, {"--style", GENERATE("hip", "compat")});
   fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);

@@ -101,10 +101,8 @@ constexpr const char* patterns[] = {
     "__bfloat162@(int|uint|short|ushort|ll|ull)_@(rn|rz|ru|rd)($b)",
     "__int2@(half|bfloat16)_@(rn|rz|ru|rd)($i)",
     "__ull2@(half|bfloat16)_@(rn|rz|ru|rd)($q)",
-    "@(__low2half|__high2half)(@(__hadd2|__hmax2|__hge2|__hneu2)(__halves2half2($h, $h), "
-    "__half2half2($h)))",
-    "@(__low2bfloat16|__high2bfloat16)(@(__hsub2|__hmin2|__hgt2)(__halves2bfloat162($b, $b), "
-    "__bfloat162bfloat162($b)))",
+    "__@(low|high)2half(__h@(add|max|ge|neu)2(make_half2($h, $h), __half2half2($h)))",
+    "__@(low|high)2float(__h@(sub|min|gt)2(make_bfloat162($b, $b), make_bfloat162($b, $b)))",
     "__shfl_xor_sync(~0u, $W, @(1|5|16))",
     "__shfl_down_sync(~0u, $H, @(1|7), @(8|32))",
     "__ballot_sync(~0u, $F > 0)",

@@ -205,7 +205,9 @@ private:
                            !variable.getLocation().isMacroID();
     unit.propose({.rule = "unset-variable",
                   .at = *last,
-                  .fix = {insertion((*file)[*token].end, takesZero ? " = 0" : " = {}")},
+                  .fix = {insertion((*file)[*token].end, takesZero ? " HIPWRIGHT_ON_AMD(= 0)"
+                                                                   : " HIPWRIGHT_ON_AMD(= {})")},
+                  .support = "by_vendor.h",
                   .severity = Severity::warning,
                   .length = 1});
   }

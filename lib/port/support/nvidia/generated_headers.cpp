@@ -324,6 +324,9 @@ std::vector<std::string_view> cudaHeadersFor(const std::string& hip, const Mappi
     if (row.kind == NameKind::header && row.hip == hip && row.cuda != hip &&
         !original.ownHeaders.contains(std::string(row.cuda)))
       (original.headers.contains(std::string(row.cuda)) ? used : equivalents).push_back(row.cuda);
+  // CUDA refuses the two together.
+  if (llvm::is_contained(used, "cublas_v2.h"))
+    std::erase(used, "cublas.h");
   // The runtime comes with the header of names.
   if (!used.empty() || equivalents.empty() || hip.starts_with("hip/hip_runtime"))
     return used;

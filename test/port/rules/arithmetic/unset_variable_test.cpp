@@ -16,15 +16,17 @@ int onHost(int n) { int x; if (n) x = 1; return use(x); }
 template <class T> __device__ T any(T n) { T x; if (n) x = 1; return use(x); }
 __device__ int f(int n) { return any(n); }
 )");
-  CHECK_THAT(ported.body(),
-             ContainsSubstring(untouched) && ContainsSubstring("{ T x = {}; if (n)"));
+  CHECK_THAT(ported.body(), ContainsSubstring(untouched) &&
+                                ContainsSubstring("{ T x HIPWRIGHT_ON_AMD(= {}); if (n)"));
   CHECK(ported.outline() == "");
 }
 
 TEST_CASE("a variable that may be passed on unset gets a value") {
   checkStatements({
-      {"int x, y; if (n) x = y = 1; use(x);", "int x = 0, y; if (n) x = y = 1; use(x);"},
-      {"int v[2]; if (n) v[0] = 1; use(v[0]);", "int v[2] = {}; if (n) v[0] = 1; use(v[0]);"},
+      {"int x, y; if (n) x = y = 1; use(x);",
+       "int x HIPWRIGHT_ON_AMD(= 0), y; if (n) x = y = 1; use(x);"},
+      {"int v[2]; if (n) v[0] = 1; use(v[0]);",
+       "int v[2] HIPWRIGHT_ON_AMD(= {}); if (n) v[0] = 1; use(v[0]);"},
       {"int x; if (n) x = 1; else x = 2; use(x);", ""},
       {"int v[2]; for (int i = 0; i < 2; ++i) v[i] = n; use(v[0]);", ""},
       {"switch (n) { case 0: int x; if (a) x = 1; use(x); case 1:; }", ""},

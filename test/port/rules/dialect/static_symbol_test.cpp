@@ -14,7 +14,8 @@ TEST_CASE("a static device variable is named at once if a kernel uses it before 
   CHECK_THAT(ported.body(), ContainsSubstring(variables + "HIPWRIGHT_HOST_SYMBOL(a)\n" + kernel));
   CHECK(ported.files.contains("hipwright-support/host_symbols.h"));
 
-  for (const std::string& unchanged :
-       {variables + host + kernel, variables + kernel, "__device__ int a, b;\n" + kernel + host})
+  const std::string others[] = {variables + host + kernel, variables + kernel,
+                                "__device__ int a, b;\n" + kernel + host};
+  for (const std::string& unchanged : others)
     CHECK(portText(unchanged).body() == unchanged);
 }
