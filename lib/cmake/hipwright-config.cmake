@@ -124,9 +124,9 @@ set(definitions [==[$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>]==])
     set_property(SOURCE ${ports} APPEND PROPERTY OBJECT_DEPENDS "${work}/headers")
   endif()
 
-  # nvcc lets device code read memory as another type than it was written as.
+  # nvcc lets device code read memory as another type, and convert a float that does not fit.
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -fno-strict-aliasing>")
+    "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow>")
   # The toolkit's switches have equivalents in HIP.
   get_property(switches TARGET ${target} PROPERTY COMPILE_DEFINITIONS)
   list(FILTER switches INCLUDE REGEX "^(__CUDA_NO_(HALF|FP[46])|CUDA_NO_HALF|CUDA_API_PER_THREAD)")

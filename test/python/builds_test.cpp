@@ -39,7 +39,8 @@ if CUDA_HOME is not None and int(torch.version.cuda.split(".")[0]) >= 12:
   writeFiles(shell.work(), ported.files);
   addTorch(shell, "'6.4.0'");
   CHECK(shell.expect(0, "python setup.py").text ==
-        "-Xarch_device -fno-strict-aliasing -O3 -Xarch_device -gline-tables-only -fopenmp | "
+        "-Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow -O3 "
+        "-Xarch_device -gline-tables-only -fopenmp | "
         "hipblas\n");
   addTorch(shell, "None");
   CHECK(shell.expect(0, "python setup.py").text ==
@@ -98,8 +99,8 @@ note = "nvcc is slow"
 )",
                                  "build.py");
   CHECK(ported.files.at("build.py") == R"(import os, subprocess
-subprocess.run(["hipcc", "-Xarch_device", "-fno-strict-aliasing", "-Xarch_device", "-ffp-contract=off", "op.cu", "-lhipblas"])
-os.system("hipcc -Xarch_device -fno-strict-aliasing -DTENSORFLOW_USE_ROCM=1 -c op.cu")
+subprocess.run(["hipcc", "-Xarch_device", "-fno-strict-aliasing", "-Xarch_device", "-fno-strict-float-cast-overflow", "-Xarch_device", "-ffp-contract=off", "op.cu", "-lhipblas"])
+os.system("hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow -DTENSORFLOW_USE_ROCM=1 -c op.cu")
 subprocess.run(["nvidia-smi", "-L"])
 note = "nvcc is slow"
 )");

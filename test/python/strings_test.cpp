@@ -169,7 +169,7 @@ __global__ void f() { __syncwarp(); }
 #include <hip/hip_runtime.h>
 #endif
 int main() { (void)hipDeviceSynchronize(); }
-!hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -ffp-contract=off a.cu -o a
+!hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow -Xarch_device -ffp-contract=off a.cu -o a
 )");
   CHECK(has(readFile(shell.work() / "cell.cu"), "hipwright::syncwarp()"));
   shell.compileKernels("cell.cu");

@@ -65,10 +65,11 @@ std::string PortedProgram::originalOutput() const {
                   program, {requireCuda(), "sm_80"});
 }
 
-std::string PortedProgram::outputOn(const std::string& architecture) const {
+std::string PortedProgram::outputOn(const std::string& architecture, const Command& flags) const {
   const fs::path program = folder_ / architecture;
-  return outputOf(executor::buildHipProgram({{source()}, {}, architecture, program}, requireRocm()),
-                  program, {requireRocm(), architecture});
+  return outputOf(
+      executor::buildHipProgram({{source()}, flags, architecture, program}, requireRocm()), program,
+      {requireRocm(), architecture});
 }
 
 std::string checkSameEverywhere(const fs::path& source, const std::string& warnings) {

@@ -17,7 +17,7 @@ public:
   std::string secondPort() const;
 
   std::string originalOutput() const;
-  std::string outputOn(const std::string& architecture) const;
+  std::string outputOn(const std::string& architecture, const Command& flags = {}) const;
 
 private:
   TemporaryFolder folder_;

@@ -100,11 +100,7 @@ Lines compareAsText(const std::string& what, const Pairing& runs, Reader read) {
   };
   const bool onlyOrderDiffers = isReordering(actual);
   // As when threads append to a list by an atomic counter.
-  if (const std::string reordered =
-          runs.evidence.reordered ? read(*runs.evidence.reordered) : expected;
-      isReordering(reordered) &&
-      (onlyOrderDiffers || !compareText(reordered, actual, rules,
-                                        {.lastDigitMayDiffer = evidence.lastDigitMayDiffer}))) {
+  if (onlyOrderDiffers && runs.evidence.reordered && isReordering(read(*runs.evidence.reordered))) {
     if (runs.evidence.notes)
       runs.evidence.notes->push_back(
           what + " has the same lines in another order, which the original leaves to its threads");

@@ -91,9 +91,10 @@ void joinProject(Program& program, PortRequest request) {
     program.projectFlags = std::move(writer.flags);
     program.projectRoot = tree.root;
   }
-  // A ported build gives device code this, and a bare hipcc does not.
+  // A ported build gives device code these, and a bare hipcc does not.
   if (isBuilt && request.rewrite.buildFiles)
-    program.projectHipFlags = {"-Xarch_device", "-fno-strict-aliasing"};
+    program.projectHipFlags = {"-Xarch_device", "-fno-strict-aliasing", "-Xarch_device",
+                               "-fno-strict-float-cast-overflow"};
   program.porting = std::make_shared<const PortRequest>(std::move(request));
 }
 

@@ -38,7 +38,8 @@ Command compileCommand(const fs::path& source, const CompileFlags& flags, const 
   const bool hasKernels = flags.compiledAsCuda || source.extension() == ".cu";
   Command words = {isPort ? "hipcc" : "nvcc", "-O3"};
   if (hasKernels && isPort)
-    words.insert(words.end(), {"-x", "hip", "-Xarch_device", "-fno-strict-aliasing"});
+    words.insert(words.end(), {"-x", "hip", "-Xarch_device", "-fno-strict-aliasing",
+                               "-Xarch_device", "-fno-strict-float-cast-overflow"});
   else if (hasKernels)
     words.insert(words.end(), {"-x", "cu", "--extended-lambda", "--expt-relaxed-constexpr"});
   else if (isPort)

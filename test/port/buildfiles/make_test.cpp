@@ -49,11 +49,14 @@ TEST_CASE("the compiler and the GPUs can be chosen on Make's command line") {
   const test::Files files = {{"a.cu", ""},
                              {"Makefile", "CC = nvcc\nARCH = sm_60\nFLAGS := -arch=$(ARCH)\n"
                                           "a: a.cu\n\t$(CC) $(FLAGS) $< -o $@\n"}};
-  CHECK(commands(files) == "hipcc -Xarch_device -fno-strict-aliasing a.cu -o a\n");
+  CHECK(commands(files) == "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device "
+                           "-fno-strict-float-cast-overflow a.cu -o a\n");
   CHECK(commands(files, {"ARCH=gfx942"}) ==
-        "hipcc --offload-arch=gfx942 -Xarch_device -fno-strict-aliasing a.cu -o a\n");
+        "hipcc --offload-arch=gfx942 -Xarch_device -fno-strict-aliasing -Xarch_device "
+        "-fno-strict-float-cast-overflow a.cu -o a\n");
   CHECK(commands(files, {"HIPCC=/x/cc", "HIP_ARCHITECTURES=gfx90a gfx1100"}) ==
         "/x/cc --offload-arch=gfx90a --offload-arch=gfx1100 -Xarch_device -fno-strict-aliasing "
+        "-Xarch_device -fno-strict-float-cast-overflow "
         "a.cu -o a\n");
 }
 
@@ -82,7 +85,8 @@ TEST_CASE("the host's flags stay with the host") {
   CHECK(portedFlags("-Xcompiler -Wl\\\\,-s") == "-Wl,-s");
   CHECK(commands({{"Makefile",
                    "C = -Ofast,-Wall -ffp-contract=off\na:\n\tnvcc -Xcompiler \"$(C)\" a.cu\n"}}) ==
-        "hipcc -Xarch_device -fno-strict-aliasing -O3 -Xarch_host -ffast-math -Wall -Xarch_host "
+        "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow "
+        "-O3 -Xarch_host -ffast-math -Wall -Xarch_host "
         "-ffp-contract=off a.cu\n");
   const test::Ported shared =
       portText("C = -ffast-math\na:\n\tnvcc $(C) a.cu\n\tgcc $(C) b.c\n", "Makefile");
@@ -132,17 +136,20 @@ TEST_CASE("inputs keep the language that nvcc gives them") {
     return commands(files);
   };
   CHECK(run("x: a.cu b.cpp c.c d.o\n\tnvcc $^ -o $@\n") ==
-        "hipcc -Xarch_device -fno-strict-aliasing -x hip --language=hip a.cu -x hip --language=c++ "
+        "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow -x "
+        "hip --language=hip a.cu -x hip --language=c++ "
         "b.cpp -x hip --language=c c.c "
         "-x hip --language=none d.o -o x\n");
-  CHECK(run("x:\n\tnvcc a.cu b.cpp d.o\n") == "hipcc -Xarch_device -fno-strict-aliasing -x hip "
-                                              "a.cu -x hip --language=c++ b.cpp -x none d.o\n");
+  CHECK(run("x:\n\tnvcc a.cu b.cpp d.o\n") ==
+        "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow -x "
+        "hip "
+        "a.cu -x hip --language=c++ b.cpp -x none d.o\n");
   CHECK(run("O = b.o\nifdef A\nO = e.o\nendif\n$(O): b.cpp\n\tnvcc -c $< -o $@\n") ==
         "hipcc -c -x c++ b.cpp -o b.o\n");
   CHECK(run("CXX = nvcc\nROCM_PATH = /r\nx: b.o\n") ==
         "hipcc -x c++ -I/r/include -D__HIP_PLATFORM_AMD__ -c -o b.o b.cpp\n");
-  CHECK(run("x:\n\tnvcc c.c -x cu\n") ==
-        "hipcc -Xarch_device -fno-strict-aliasing -x hip c.c -x hip\n");
+  CHECK(run("x:\n\tnvcc c.c -x cu\n") == "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device "
+                                         "-fno-strict-float-cast-overflow -x hip c.c -x hip\n");
   CHECK(run(".SUFFIXES: .c .o\nx: c.o\n.c.o:\n\tnvcc -std=c++17 -c $<\n")
             .ends_with("-c c.c -std=gnu17\n"));
   CHECK(portText("x:\n\tnvcc -std=c++17 a.cu c.c\n", "Makefile").outline() ==
@@ -158,14 +165,16 @@ TEST_CASE("a link gets what its objects were compiled with") {
         "a.o: a.cu\n\t$(HIPCC) $(HIP_ARCH_FLAGS) -fPIC -c $<\n");
   CHECK(
       commands({{"a.cu", "#include <nvtx3/nvToolsExt.h>\n"}, {"Makefile", "x:\n\tnvcc a.cu\n"}}) ==
-      "hipcc -Xarch_device -fno-strict-aliasing a.cu -lroctx64\n");
+      "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow a.cu "
+      "-lroctx64\n");
 }
 
 TEST_CASE("host code that includes the toolkit finds HIP's headers") {
   CHECK(commands({{"b.c", "#include <cuda_runtime_api.h>\n"},
                   {"Makefile", "x:\n\tgcc -c b.c\n\tnvcc a.cu\n"}},
-                 {"ROCM_PATH=/r"}) == "gcc -I/r/include -D__HIP_PLATFORM_AMD__ -c b.c\nhipcc "
-                                      "-Xarch_device -fno-strict-aliasing a.cu\n");
+                 {"ROCM_PATH=/r"}) ==
+        "gcc -I/r/include -D__HIP_PLATFORM_AMD__ -c b.c\nhipcc "
+        "-Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow a.cu\n");
 }
 
 TEST_CASE("fragments of any name are ported with the Makefiles that include them") {
@@ -173,13 +182,15 @@ TEST_CASE("fragments of any name are ported with the Makefiles that include them
                   {"Makefile",
                    "TOP = .\ninclude $(TOP)/config/settings\nx:\n\t$(GPUCC) $(OPTS) a.cu\n"}},
                  {"HIP_ARCHITECTURES=gfx90a"}) ==
-        "hipcc --offload-arch=gfx90a -Xarch_device -fno-strict-aliasing -g a.cu\n");
+        "hipcc --offload-arch=gfx90a -Xarch_device -fno-strict-aliasing -Xarch_device "
+        "-fno-strict-float-cast-overflow -g a.cu\n");
 }
 
 TEST_CASE("a Makefile that is handed nvcc by its caller is known by its flags") {
   CHECK(commands({{"Makefile", "F = --x cu\nx:\n\t$(CC) $(F) -c a.c\n"}},
                  {"CC=hipcc", "HIP_ARCHITECTURES=gfx90a"}) ==
-        "hipcc --offload-arch=gfx90a -Xarch_device -fno-strict-aliasing -x hip -c a.c\n");
+        "hipcc --offload-arch=gfx90a -Xarch_device -fno-strict-aliasing -Xarch_device "
+        "-fno-strict-float-cast-overflow -x hip -c a.c\n");
 }
 
 TEST_CASE("templates, conditions and one-line rules are ported") {
@@ -187,8 +198,10 @@ TEST_CASE("templates, conditions and one-line rules are ported") {
                    "C = nvcc\nifeq ($(C),nvcc)\nF = -G\nendif\n"
                    "define rule\n$(1):\n\t$$(C) $$(F) -lineinfo -t 2 a.cu\nendef\n"
                    "all: x y\n$(eval $(call rule,x))\ny: ; @cd . && nvcc -G b.cu 2>&1 >log\n"}}) ==
-        "hipcc -Xarch_device -fno-strict-aliasing -g -Xarch_device -gline-tables-only a.cu\ncd . "
-        "&& hipcc -Xarch_device -fno-strict-aliasing -g b.cu 2>&1 >log\n");
+        "hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow -g "
+        "-Xarch_device -gline-tables-only a.cu\ncd . "
+        "&& hipcc -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow "
+        "-g b.cu 2>&1 >log\n");
 }
 
 TEST_CASE("probes and NVIDIA's programs are reported, and not run") {

@@ -67,7 +67,9 @@ TEST_CASE("generated programs at the edges of arithmetic print the same once the
     }
     const std::string expected = program.originalOutput();
     CHECK(llvm::StringRef(expected).count('\n') > size_t{50} * count);
-    const std::string differences = firstDifferences(expected, program.outputOn("gfx90a"));
+    // As a ported build compiles it.
+    const Command flags = {"-Xarch_device", "-fno-strict-float-cast-overflow"};
+    const std::string differences = firstDifferences(expected, program.outputOn("gfx90a", flags));
     INFO(differences);
     CHECK(differences.empty());
   }

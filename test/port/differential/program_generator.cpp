@@ -218,8 +218,8 @@ private:
     values_[letter].push_back(name);
   }
 
-  void addConversion(const std::string& value) {
-    const char letter = oneOf(families.at('A'));
+  void addConversion(const std::string& value, char family) {
+    const char letter = oneOf(families.at(family));
     const std::string& type = types.at(letter);
     const std::string helper = fmt::format("convert{}_{}", seed_, names_++);
     const unsigned way = below(5);
@@ -269,7 +269,8 @@ private:
       body_ += assignment(text);
     }
     record(name, text);
-    addConversion(name);
+    // A guard may give the host another type, and then a cast to bfloat16 gets an error.
+    addConversion(name, kind == 1 ? 'N' : 'A');
   }
 
   unsigned seed_;

@@ -74,7 +74,7 @@ if(NOT COMMAND hipwright_use_hip)
       set(compiler "${rocm}/bin/hipcc")
     endif()
     set(HIPWRIGHT_COMPILE "${compiler}" ${flags} ${architectures} -O3
-      -Xarch_device -fno-strict-aliasing PARENT_SCOPE)
+      -Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow PARENT_SCOPE)
   endfunction()
 
   # nvcc gave these to the host's compiler alone. Clang would change device code's results too.
@@ -279,9 +279,9 @@ if(NOT COMMAND hipwright_use_hip)
       return()
     endif()
     target_include_directories(${target} SYSTEM PRIVATE "${headers}")
-    # nvcc lets device code read memory as another type than it was written as.
+    # nvcc lets device code read memory as another type, and convert a float that does not fit.
     target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -fno-strict-aliasing>")
+      "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow>")
     # GCC links position-independent programs by default, and ROCm's Clang does not compile them.
     if(NOT WIN32)
       target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:HIP>:-fPIC>)

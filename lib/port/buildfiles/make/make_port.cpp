@@ -28,9 +28,10 @@ std::vector<Definition> definitions(const std::string& architectureVariable) {
        "HIP_ARCHITECTURES ?=" +
            chosen +
            "\n"
-           "# nvcc lets device code read memory as another type than it was written as.\n"
+           "# nvcc lets device code read memory as another type, and convert a float that does not "
+           "fit.\n"
            "HIP_ARCH_FLAGS = $(addprefix --offload-arch=,$(HIP_ARCHITECTURES)) -Xarch_device "
-           "-fno-strict-aliasing\n"},
+           "-fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow\n"},
       {hip::includes, "HIP_INCLUDE_FLAGS = -I$(ROCM_PATH)/include -D__HIP_PLATFORM_AMD__\n"},
       {hip::cFlags,
        "# Clang refuses old C that GCC only warns of.\n"

@@ -17,7 +17,8 @@ using builds::isOneOf;
 using builds::Word;
 using llvm::StringRef;
 
-constexpr std::string_view keepsAliasing = "-Xarch_device -fno-strict-aliasing";
+constexpr std::string_view asNvccDoes =
+    "-Xarch_device -fno-strict-aliasing -Xarch_device -fno-strict-float-cast-overflow";
 
 const builds::FlagDialect dialect = {"", "To choose others, add --offload-arch=gfx90a or the like.",
                                      [](const Word& word) { return std::string(word.text); }};
@@ -195,7 +196,7 @@ private:
       }
     }
     if (piece.startsCommand())
-      changes[0] = {"hipcc", std::string(keepsAliasing)};
+      changes[0] = {"hipcc", std::string(asNvccDoes)};
     return changes;
   }
 

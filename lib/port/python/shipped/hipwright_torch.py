@@ -20,8 +20,13 @@ from torch.utils import cpp_extension
 _FOLDER = Path(__file__).resolve().parent
 _TABLE = json.loads((_FOLDER / "nvcc_flags.json").read_text(encoding="utf-8"))
 _HIP_FOR_NVIDIA = _FOLDER / "nvidia"
-# nvcc lets kernels rely on casts such as ((int*)floats)[i].
-_AS_NVCC_DOES = ["-Xarch_device", "-fno-strict-aliasing"]
+# nvcc lets kernels rely on casts such as ((int*)floats)[i], and (int)huge.
+_AS_NVCC_DOES = [
+    "-Xarch_device",
+    "-fno-strict-aliasing",
+    "-Xarch_device",
+    "-fno-strict-float-cast-overflow",
+]
 
 _ON_AMD = bool(torch.version.hip)
 CUDA_HOME = cpp_extension.CUDA_HOME or cpp_extension.ROCM_HOME

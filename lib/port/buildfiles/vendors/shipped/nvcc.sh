@@ -126,6 +126,7 @@ done
 [[ -z $is_archive ]] || flags+=(--emit-static-lib)
 [[ -z $output ]] || flags+=(-o "$output")
 for gpu in ${HIP_ARCHITECTURES-}; do flags+=("--offload-arch=$gpu"); done
-# nvcc lets device code read memory as another type than it was written as.
+# nvcc lets device code read memory as another type, and convert a float that does not fit.
 exec "$hipcc" -fPIC -D__HIP_PLATFORM_AMD__ -Xarch_device -fno-strict-aliasing \
+  -Xarch_device -fno-strict-float-cast-overflow \
   -Wno-unused-command-line-argument "${flags[@]}" "${words[@]}" "${links[@]}"

@@ -11,7 +11,11 @@ from ._complex import COMPLEX_HEADER
 from .driver import CompileError, Module
 
 # What nvcc does unasked.
-_OPTIONS = ("-std=c++17", "-fno-strict-aliasing") if runtime.is_hip else ("-std=c++17",)
+_OPTIONS = (
+    ("-std=c++17", "-fno-strict-aliasing", "-fno-strict-float-cast-overflow")
+    if runtime.is_hip
+    else ("-std=c++17",)
+)
 
 
 @functools.cache
