@@ -11,6 +11,7 @@
 #include "port/support/support_headers.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <algorithm>
 
