@@ -14,11 +14,15 @@ bool has(const std::string& text, std::string_view part) {
   return text.find(part) != std::string::npos;
 }
 
-/// A CuPy that writes each kernel's source to a file.
-constexpr const char* recorder = R"(
-def RawKernel(code, name, **_):
+/// A CuPy that writes each kernel's source and options to files.
+void writeRecorder(const PythonShell& shell, bool isAmd = true) {
+  shell.write("cupy/__init__.py", R"(
+def RawKernel(code, name, options=()):
     open(name + ".cu", "w").write(code)
-)";
+    open(name + ".options", "w").write(" ".join(options))
+)");
+  shell.write("cupy/cuda/runtime.py", isAmd ? "is_hip = True\n" : "is_hip = False\n");
+}
 
 } // namespace
 
@@ -44,7 +48,7 @@ cupy.RawKernel(head + "*x = __shfl_"
   CHECK(ported.outline().empty());
   const PythonShell shell;
   writeFiles(shell.work(), ported.files);
-  shell.write("cupy.py", recorder);
+  writeRecorder(shell);
   shell.expect(0, "python main.py");
   for (const char* name : {"single", "raw", "f", "percent", "format", "template", "joined"}) {
     const std::string kernel = readFile(shell.work() / fmt::format("{}.cu", name));
@@ -69,7 +73,7 @@ halve = cupy.ElementwiseKernel("T x", "T y", "y = x * 0.5", "halve")
 whole = cupy.ElementwiseKernel("T x", "int32 y", "y = x * 0.5", "whole")
 )",
                                  "main.py");
-  CHECK(has(ported.files.at("main.py"), R"("y = x * 0.5", "halve"))"));
+  CHECK(has(ported.files.at("main.py"), R"("y = x * 0.5", "halve", options=)"));
   CHECK(has(ported.files.at("main.py"),
             R"py("y = hipwright::saturated<int>(x * 0.5)", "whole", preamble=)py"));
   CHECK(ported.outline() == "2:note:unported-kernel");
@@ -85,12 +89,28 @@ k = ElementwiseKernel("float* x", "x[i] = sqrt(x[i])", preamble="#include <math.
 #endif\n")"));
 }
 
-TEST_CASE("a kernel's options become Clang's") {
-  const Ported ported = portText(R"(import cupy
-k = cupy.RawKernel("__global__ void k() {}", "k", options=("--fmad=false", "-DN=3", "-arch=sm_80"))
+TEST_CASE("a kernel's options are Clang's on AMD, and stay as they are on NVIDIA") {
+  const Ported ported = portText(R"('''Docs.'''
+from __future__ import annotations
+import sys
+GIVEN = ("--fmad=false", "-DN=3", f"-arch=sm_{len(sys.argv)}")
+def make():
+    from cupy import RawKernel
+    RawKernel("__global__ void k() {}", "given", GIVEN)
+    RawKernel("__global__ void k(int* n, float x) { *n = x; }", "converts",)
+make()
 )",
                                  "main.py");
-  CHECK(has(ported.files.at("main.py"), R"(options=("-ffp-contract=off", "-DN=3", ))"));
+  CHECK(portText(ported.files.at("main.py"), "main.py").files == ported.files);
+  const bool isAmd = GENERATE(true, false);
+  const PythonShell shell;
+  writeFiles(shell.work(), ported.files);
+  writeRecorder(shell, isAmd);
+  shell.expect(0, "python main.py");
+  const std::string assumed = "-fno-strict-aliasing -fno-strict-float-cast-overflow";
+  CHECK(readFile(shell.work() / "given.options") ==
+        (isAmd ? assumed + " -ffp-contract=off -DN=3" : "--fmad=false -DN=3 -arch=sm_1"));
+  CHECK(readFile(shell.work() / "converts.options") == (isAmd ? assumed : ""));
 }
 
 TEST_CASE("findings point into the Python file, where they can be suppressed") {
@@ -156,7 +176,7 @@ TEST_CASE("a notebook's code is ported, and its prose and outputs stay") {
   CHECK(ported.outline().empty());
   const PythonShell shell;
   writeFiles(shell.work(), ported.files);
-  shell.write("cupy.py", recorder);
+  writeRecorder(shell);
   shell.write("read.py", R"(import json
 prose, kernel, file, command = json.load(open("a.ipynb"))["cells"]
 exec("".join(kernel["source"]).replace("%time", "pass #"))

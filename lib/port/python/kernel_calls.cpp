@@ -4,6 +4,7 @@
 #include "port/python/kernel_options.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace hipwright::python {
 namespace {
@@ -30,10 +31,24 @@ constexpr Consumer consumers[] = {
      Compiler::pycuda},
     {"torch.load_inline", 2, "cuda_sources", onlyByKeyword, Compiler::offline}};
 
+/// Whether the kernel may convert a float or read memory as another type. The stand-in for PyCUDA
+/// allows both by itself.
+bool needsNvccsAssumptions(Compiler compiler, const Texts& texts) {
+  static const llvm::Regex signs(
+      R"(float|double|half|include|_cast|union|[*&] *\)|[0-9]\.|\.[0-9])");
+  return compiler == Compiler::nvrtc && llvm::any_of(texts, [](const Text& text) {
+           const std::string code = spelled(text);
+           // What an earlier port added is no sign.
+           return !builds::isOneOf(code, "*HIPWRIGHT_CARRIED* *__HIPCC_RTC__*") &&
+                  (code.find('\0') != std::string::npos || signs.match(code));
+         });
+}
+
 class KernelFinder {
 public:
   KernelFinder(Script& script, strings::FoundKernels& found)
-      : script_(script), file_(script.file()), found_(found), values_(script, found.origins) {}
+      : script_(script), file_(script.file()), found_(found), values_(script, found.origins),
+        options_(script, values_) {}
 
   void findAll(std::optional<Compiler> usual) {
     const std::optional<Compiler> own = compilerOf(script_);
@@ -69,20 +84,20 @@ private:
         add({&file_, call.bytes.begin, made->compiler, text, made->slot});
       if (made->isPartlyUnread)
         strings::reportUntraced(file_, call.bytes.begin, Severity::warning);
-      portOptions(argumentOf(call, made->options, "options"), script_, values_);
+      options_.port(call, made->options, needsNvccsAssumptions(made->compiler, made->texts));
       return;
     }
     const auto* consumer =
         llvm::find_if(consumers, [&](const Consumer& one) { return isOneOf(name, one.names); });
     if (consumer == std::end(consumers))
       return;
-    if (consumer->compiler != Compiler::offline)
-      portOptions(argumentOf(call, consumer->options, "options"), script_, values_);
     reportUnportedArguments(call);
     const Node& source = argumentOf(call, consumer->position, consumer->keyword);
     if (!source || source.is("none"))
       return;
     const Texts texts = sourceOf(source);
+    if (consumer->compiler != Compiler::offline)
+      options_.port(call, consumer->options, needsNvccsAssumptions(consumer->compiler, texts));
     if (llvm::any_of(texts, isUnknown))
       strings::reportUntraced(file_, call.bytes.begin,
                               namesFile_ ? Severity::note : Severity::warning);
@@ -185,6 +200,7 @@ private:
   builds::BuildFile& file_;
   strings::FoundKernels& found_;
   StringValues values_;
+  OptionPorter options_;
   std::set<unsigned> taken_; ///< Literals, by their offsets.
   bool namesFile_ = false;
 };

@@ -124,13 +124,16 @@ static inline hiprtcResult nvrtcCompileProgram(hiprtcProgram program, int count,
       return HIPRTC_ERROR_INVALID_INPUT;
     bytes += strlen(given[index]) + 128;
   }
-  const size_t most = 3 * (size_t)count + 2;
+  const size_t most = 3 * (size_t)count + 4;
   const char** options = (const char**)malloc(most * sizeof(char*) + bytes);
   if (!options)
     return HIPRTC_ERROR_OUT_OF_MEMORY;
   char* text = (char*)(options + most);
   int made = 0;
   options[made++] = "-std=c++17"; // NVRTC's default.
+  // NVRTC lets a kernel read memory as another type, and convert a float that does not fit.
+  options[made++] = "-fno-strict-aliasing";
+  options[made++] = "-fno-strict-float-cast-overflow";
   if (program && hipwrightLastRtcFolder()->program == program)
     options[made++] = hipwrightLastRtcFolder()->option;
   for (int index = 0, used = 0; index < count; index += used) {
