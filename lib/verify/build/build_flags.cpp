@@ -74,6 +74,19 @@ Command forClang(const nvcc::Flag& flag, nvcc::Role role, const Command& words) 
   return flags;
 }
 
+/// hipcc links with it, and GCC's before 13 cannot convert to bfloat16.
+bool hasCompilerRuntime() {
+  static const bool isThere = [] {
+    const std::optional<fs::path> clang = findClang();
+    if (!clang)
+      return false;
+    const ProcessResult answer =
+        runProcess({*clang, "--rtlib=compiler-rt", "-print-libgcc-file-name"});
+    return fs::exists(llvm::StringRef(answer.out).trim().str());
+  }();
+  return isThere;
+}
+
 } // namespace
 
 Command compilerFlags(const SourceTree& tree, Vendor vendor) {
@@ -148,6 +161,8 @@ Command amdLinkFlags(const RocmKit& rocm) {
   // ROCm's own compiler knows its linker.
   if (!rocm.compiler.empty())
     std::erase(flags, "-fuse-ld=lld");
+  else if (hasCompilerRuntime())
+    llvm::append_range(flags, Command{"--rtlib=compiler-rt", "-unwindlib=libgcc"});
   return joined({flags, runPathFlags(rocm.libraries)});
 }
 

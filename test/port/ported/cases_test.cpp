@@ -99,6 +99,11 @@ TEST_CASE("device code can ask for the text of an error") {
   checkCase(sourcePath("test/port/ported/programs/device-errors"));
 }
 
+TEST_CASE("a template's conversions to bfloat16 round once, on the host and the device") {
+  requireRocm();
+  checkCase(sourcePath("test/port/ported/programs/bfloat16-in-templates"));
+}
+
 TEST_CASE("what nvcc lets pass keeps its result") {
   requireRocm();
   requireCuda();

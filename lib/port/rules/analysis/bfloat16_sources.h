@@ -13,4 +13,9 @@ namespace hipwright {
 /// no constructor for it.
 bool isTooWideForBfloat16(const ParsedUnit& unit, const clang::Expr& source, clang::QualType to);
 
+/// The number of that kind which a construction or an assignment takes, if it takes one.
+const clang::Expr* tooWideSource(const ParsedUnit& unit, const clang::Expr& conversion);
+
+void reportRoundedTwice(ParsedUnit& unit, const clang::Expr& source);
+
 } // namespace hipwright

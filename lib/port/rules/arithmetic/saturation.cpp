@@ -6,7 +6,9 @@
 #include "port/rules/analysis/typed_edits.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/ExprCXX.h>
 #include <fmt/core.h>
+#include <llvm/ADT/DenseSet.h>
 
 namespace hipwright {
 namespace {
@@ -23,9 +25,37 @@ public:
   bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
     const Expr* source = cast->getSubExprAsWritten();
     // Outside a template, the rule `conversion` names bfloat16's function.
-    if (differs(*source, cast->getType()) || (function() && function()->isTemplateInstantiation() &&
-                                              isTooWideForBfloat16(unit, *source, cast->getType())))
+    if (differs(*source, cast->getType()) ||
+        (isInInstance() && isTooWideForBfloat16(unit, *source, cast->getType()))) {
+      castValues_.insert(source->IgnoreParenImpCasts());
       replaceCast(*cast, *source);
+    }
+    return true;
+  }
+
+  bool VisitCXXConstructExpr(CXXConstructExpr* construction) override {
+    if (const Expr* source = isInInstance() ? tooWideSource(unit, *construction) : nullptr;
+        source && !castValues_.contains(source))
+      wrapSource(*construction, *source);
+    else if (construction->isElidable())
+      passTarget(*construction, construction->getArg(0));
+    return true;
+  }
+
+  bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr* call) override {
+    if (call->getOperator() != OO_Equal || !isInInstance())
+      return true;
+    const Expr* source = tooWideSource(unit, *call);
+    if (const auto target = unit.spelled(call->getArg(0)->getSourceRange());
+        target && !call->getOperatorLoc().isMacroID())
+      targets_[source ? call : call->getArg(1)] = fmt::format("decltype({})", unit.text(*target));
+    if (source)
+      wrapSource(*call, *source);
+    return true;
+  }
+
+  bool VisitMaterializeTemporaryExpr(MaterializeTemporaryExpr* temporary) override {
+    passTarget(*temporary, temporary->getSubExpr());
     return true;
   }
 
@@ -58,9 +88,16 @@ public:
   }
 
   bool VisitVarDecl(VarDecl* variable) override {
-    if (variable->hasInit() && variable->getIdentifier() && isShared(variable->getLocation()) &&
-        !variable->getLocation().isMacroID())
+    if (!variable->hasInit() || !variable->getIdentifier() || !isShared(variable->getLocation()) ||
+        variable->getLocation().isMacroID())
+      return true;
+    // In `T x(...)`, the name is not known until the parentheses prove to hold no parameters.
+    if (variable->getInitStyle() != VarDecl::CallInit)
       targets_[variable->getInit()] = fmt::format("decltype({})", variable->getName().str());
+    else if (const auto type = unit.spelled(
+                 SourceRange(variable->getTypeSpecStartLoc(), variable->getTypeSpecEndLoc()));
+             type && !variable->getType()->getContainedAutoType())
+      targets_[variable->getInit()] = unit.text(*type);
     return true;
   }
 
@@ -83,8 +120,7 @@ public:
   }
 
   bool VisitExprWithCleanups(ExprWithCleanups* full) override {
-    if (const auto target = targets_.find(full); target != targets_.end())
-      targets_[full->getSubExpr()] = std::string(target->second);
+    passTarget(*full, full->getSubExpr());
     return true;
   }
 
@@ -94,10 +130,21 @@ public:
     if (converts && !cast->isPartOfExplicitCast() &&
         differs(*cast->getSubExprAsWritten(), cast->getType()))
       wrapSource(*cast, *cast->getSubExprAsWritten());
+    else if (cast->getCastKind() == CK_ConstructorConversion || cast->getCastKind() == CK_NoOp)
+      passTarget(*cast, cast->getSubExpr());
     return true;
   }
 
 private:
+  bool isInInstance() const {
+    return unit.isCuda() && function() && function()->isTemplateInstantiation();
+  }
+
+  void passTarget(const Expr& outer, const Expr* inner) {
+    if (const auto target = targets_.find(&outer); target != targets_.end())
+      targets_[inner] = std::string(target->second);
+  }
+
   static Proposal proposalFor(Span span, Fix fix) {
     return {.rule = rule,
             .at = span.start(),
@@ -256,10 +303,10 @@ private:
            isInSupportHeader(unit, source.start());
   }
 
-  void wrapSource(const CastExpr& cast, const Expr& source) {
+  void wrapSource(const Expr& cast, const Expr& source) {
     const std::optional<Span> span = unit.spelled(source.getSourceRange());
     if (!span)
-      return warn(source);
+      return isSmallFloat(cast.getType()) ? reportRoundedTwice(unit, source) : warn(source);
     if (isDone(*span))
       return;
     const auto target = targets_.find(&cast);
@@ -288,6 +335,7 @@ private:
 
   /// How the type that a value is converted to can be named in every instance of a template.
   llvm::DenseMap<const Expr*, std::string> targets_;
+  llvm::DenseSet<const Expr*> castValues_; ///< Those whose casts are replaced.
 };
 
 } // namespace

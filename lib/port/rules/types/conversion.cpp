@@ -37,12 +37,6 @@ public:
     return true;
   }
 
-  bool VisitExplicitCastExpr(ExplicitCastExpr* cast) override {
-    if (function() && function()->isTemplateInstantiation())
-      castValues_.insert(cast->getSubExprAsWritten()->IgnoreParenImpCasts());
-    return true;
-  }
-
   bool VisitCXXConstructExpr(CXXConstructExpr* construction) override {
     if (construction->getNumArgs() == 0)
       return true;
@@ -56,17 +50,14 @@ public:
     else if ((to == "__half" && from == "__nv_bfloat16") ||
              (to == "__nv_bfloat16" && from == "__half"))
       widen(*source);
-    else if (const Expr& given = writtenArgument(*construction->getArg(0));
-             isTooWideForBfloat16(unit, given, construction->getType()))
-      narrow(given);
+    else if (const Expr* given = tooWideSource(unit, *construction))
+      narrow(*given);
     return true;
   }
 
   bool VisitCXXOperatorCallExpr(CXXOperatorCallExpr* call) override {
-    if (call->getOperator() == OO_Equal && call->getArg(1)->getType()->isArithmeticType())
-      if (const Expr& given = writtenArgument(*call->getArg(1));
-          isTooWideForBfloat16(unit, given, call->getArg(0)->getType()))
-        narrow(given);
+    if (const Expr* given = tooWideSource(unit, *call))
+      narrow(*given);
     return true;
   }
 
@@ -126,26 +117,16 @@ private:
       unit.propose(std::move(*proposal));
   }
 
-  /// Not what a copy's source was made from: that has a construction of its own.
-  static const Expr& writtenArgument(const Expr& argument) {
-    return argument.getType()->isRecordType() ? argument : *argument.IgnoreParenImpCasts();
-  }
-
   void narrow(const Expr& value) {
-    if (castValues_.contains(&value))
+    // Other instances may want every digit, which the rule `saturation` allows for.
+    if (unit.isCuda() && function() && function()->isTemplateInstantiation())
       return;
     const QualType type = value.getType();
     const bool isLong = type->isIntegerType() && unit.ast().getTypeSize(type) == 64;
-    // Other instances of a template may want every digit.
-    if ((function() && function()->isTemplateInstantiation()) || !unit.isCuda() ||
-        !unit.spelled(value.getSourceRange())) {
+    if (!unit.isCuda() || !unit.spelled(value.getSourceRange())) {
       if (isLong)
         return refuse(value);
-      if (runsOnDevice())
-        reportAt(unit, "behaviour-differs", value.getBeginLoc(), Severity::warning,
-                 "HIP rounds this number twice on its way to bfloat16, so the last bit may differ",
-                 "Write the conversion as a static_cast, and port again.");
-      return;
+      return reportRoundedTwice(unit, value);
     }
     const bool isSigned = type->isSignedIntegerType();
     const char* callee = !type->isIntegerType() ? "hipwright::double2bfloat16"
@@ -180,8 +161,6 @@ private:
 
   /// Uses of threadIdx and blockIdx that HIP takes as they are.
   llvm::DenseSet<const Expr*> settled_;
-  /// Those of the casts in templates, which the rule `saturation` ports.
-  llvm::DenseSet<const Expr*> castValues_;
 };
 
 } // namespace

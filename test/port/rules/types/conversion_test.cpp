@@ -20,10 +20,12 @@ __device__ __hip_bfloat16 narrow(float x) { return x; }
   CHECK(ported.outline() == "");
 }
 
-TEST_CASE("a 64-bit integer that a template makes a bfloat16 unasked is an error") {
+TEST_CASE(
+    "a 64-bit integer that a template makes a bfloat16 unasked is converted for each instance") {
   CHECK(portText(R"(#include <cuda_bf16.h>
 template <class T> __device__ T convert(long long n) { return n; }
 __device__ __nv_bfloat16 f(long long n) { return convert<__nv_bfloat16>(n); }
 )")
-            .outline() == "2:error:conversion");
+            .body()
+            .find("{ return hipwright::saturated<T>(n); }") != std::string::npos);
 }

@@ -148,7 +148,9 @@ auto saturated(From&& x)
 template <class From>
 struct Saturating {
   From value;
-  HIPWRIGHT_TEMPLATE(class To, saturation::If<std::is_convertible<const From&, To>::value> = 0)
+  HIPWRIGHT_TEMPLATE(
+      class To, saturation::If<std::is_convertible<const From&, To>::value ||
+                               saturation::Conversion<saturation::Plain<To>, From>::ofWide> = 0)
   operator To() const { return hipwright::saturated<To>(value); }
 };
 HIPWRIGHT_TEMPLATE(class From)
