@@ -186,6 +186,25 @@ TEST_CASE("faults, races, printed text and snapshots are reported") {
   checkSnapshots(program);
 }
 
+TEST_CASE("a row that is checked as a whole hides no thread's mistake") {
+  const std::string architecture = GENERATE("gfx90a", "sm_80");
+  INFO(architecture);
+  const BuiltProgram program({{"rows.cu"}, {}, architecture});
+  program.checkPasses(3000);
+  for (const LaneOrder order : {LaneOrder::forward, LaneOrder::reverse}) {
+    const RunSettings settings{1, order};
+    CHECK(program.run({}, settings).report.hazards.empty());
+    CHECK_THAT(
+        program.run({"overrun"}, settings).report.fault.value().message,
+        ContainsSubstring("thread (99,0,0) of block (9,0,0) wrote byte 4000 of allocation 2"));
+    CHECK_THAT(program.run({"unwritten"}, settings).report.hazards.at(0).message,
+               ContainsSubstring("read byte 1204 of allocation 1"));
+    CHECK_THAT(program.run({"skipped"}, settings).report.hazards.at(0).message,
+               ContainsSubstring(order == LaneOrder::forward ? "read byte 3800 of allocation 2"
+                                                             : "read byte 3996 of allocation 2"));
+  }
+}
+
 TEST_CASE("a report that is missing, cut short or foreign is told apart") {
   const TemporaryFolder folder;
   const fs::path path = folder / "report";

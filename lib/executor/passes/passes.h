@@ -17,6 +17,7 @@ class Instruction;
 class IRBuilderBase;
 class LLVMContext;
 class LoadInst;
+class PHINode;
 class TargetMachine;
 class Type;
 class Value;
@@ -154,6 +155,12 @@ bool isBlockConstant(const llvm::Instruction& instruction);
 bool reachesBarriersTogether(llvm::Function& entry, llvm::ArrayRef<llvm::BasicBlock*> stops);
 /// Those that are the same in all threads of a block, even if the program has a race.
 llvm::DenseSet<const llvm::Instruction*> uniformValuesOf(llvm::Function& entry);
+
+// row_checks.cpp
+
+/// `counter` is that of a stretch's loop over `count` threads of a row, and goes by `step`. Returns
+/// whether there is now a copy of the loop with no checks in it.
+bool checkWholeRows(llvm::PHINode& counter, llvm::Value& count, int step);
 
 // stretches.cpp
 

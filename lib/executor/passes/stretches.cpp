@@ -3,6 +3,7 @@
 #include "executor/passes/passes.h"
 #include "executor/passes/saved_values.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -59,6 +60,7 @@ struct Extent {
   size_t size = 0;
   bool hasCalls = false; ///< Such as the checks of device memory, which no vector loop can hold.
   bool hasUpdates = false;
+  bool hasLoops = false;
 };
 
 class Splitter {
@@ -79,6 +81,7 @@ public:
       extents_.push_back({stops_.back()->splitBasicBlock(barrier->getNextNode())});
     }
     size_t total = 0;
+    FindFunctionBackedges(entry_, backEdges_);
     for (Extent& extent : extents_)
       total += measure(extent);
     if (stops_.empty())
@@ -119,9 +122,12 @@ public:
     for (const auto& [index, extent] : enumerate(extents_)) {
       const uint64_t only = extent.ends.empty() ? runtime::noStretch : *extent.ends.begin();
       const bool isVectorised = !extent.hasCalls && extent.size <= mostVectorised;
-      Function* const forward = copy(index, isVectorised ? 1 : 0, isVectorised);
-      stretches.push_back({forward, isVectorised ? copy(index, -1, !extent.hasUpdates) : forward,
-                           extent.ends.size() > 1 ? runtime::threadsDiffer : only});
+      const bool hasEachWay = isVectorised || (!extent.hasLoops && extent.size <= mostVectorised);
+      Function* const forward = copy(index, hasEachWay ? 1 : 0, isVectorised, loop);
+      Function* const reverse =
+          hasEachWay ? copy(index, -1, isVectorised && !extent.hasUpdates, loop) : forward;
+      stretches.push_back(
+          {forward, reverse, extent.ends.size() > 1 ? runtime::threadsDiffer : only});
     }
     return stretches;
   }
@@ -149,6 +155,9 @@ private:
                            !isBlockConstant(step);
       }
     }
+    extent.hasLoops = any_of(backEdges_, [&](const auto& edge) {
+      return seen.contains(edge.first) && seen.contains(edge.second);
+    });
     return extent.size;
   }
 
@@ -162,7 +171,7 @@ private:
   }
 
   /// With a `step` of 0, it goes the way that its caller says.
-  Function* copy(size_t index, int step, bool isVectorised) {
+  Function* copy(size_t index, int step, bool isVectorised, const ThreadLoop& loop) {
     IRBuilder<> builder(entry_.getContext());
     ValueToValueMapTy copies;
     copies[entry_.getArg(stretchNumber)] = builder.getInt32(index);
@@ -173,22 +182,30 @@ private:
       for (const Instruction* note : notes_)
         cast<Instruction>(copies[note])->eraseFromParent();
     removeUnreachableBlocks(*stretch);
-    if (!isVectorised)
-      return stretch;
-    stretch->addFnAttr(vectorisedAttribute);
     for (Instruction& instruction : make_early_inc_range(instructions(*stretch))) {
       // No update is lost in the forward order.
-      if (isUpdateHook(instruction))
+      const bool isIdle = isUpdateHook(instruction) && step > 0;
+      if (isIdle)
         instruction.replaceAllUsesWith(instruction.getOperand(0));
-      if (isUpdateHook(instruction) || calleeName(instruction) == "hipwright_set_register")
+      if (isIdle || (isVectorised && calleeName(instruction) == "hipwright_set_register"))
         instruction.eraseFromParent();
     }
+    if (step != 0 && extents_[index].hasCalls) {
+      const WeakVH counter(dyn_cast_or_null<PHINode>(copies[loop.rowCounter]));
+      runPasses(*stretch, "sroa<preserve-cfg>");
+      // A loop whose every thread traps has no counter.
+      isVectorised =
+          counter && checkWholeRows(*cast<PHINode>(counter), *copies[loop.rowLength], step);
+    }
+    if (isVectorised)
+      stretch->addFnAttr(vectorisedAttribute);
     return stretch;
   }
 
   Function& entry_;
   std::vector<BasicBlock*> stops_;
   std::vector<Extent> extents_;
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges_;
   std::optional<SavedValues> saved_;
   std::vector<const Instruction*> notes_; ///< The stores that say which stretch a thread runs next.
 };

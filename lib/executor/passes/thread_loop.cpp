@@ -59,6 +59,8 @@ ThreadLoop::ThreadLoop(Function& entry, unsigned warpSize, bool needsRegisters)
   nextThread->getTerminator()->setMetadata(LLVMContext::MD_loop,
                                            oneVectorAtATime(entry.getContext()));
   beforeLoop = start.getTerminator();
+  rowCounter = registers_[0];
+  rowLength = range[3];
 
   Value* number = numberOf(registers_);
   thread = builder_.CreateZExt(number, builder_.getInt64Ty(), "", true);

@@ -30,6 +30,9 @@ public:
   /// Counted within the block, in 64 bits.
   llvm::Value* thread = nullptr;
   llvm::Value* firstThread = nullptr;
+  /// Of the innermost loop.
+  llvm::Value* rowCounter = nullptr;
+  llvm::Value* rowLength = nullptr;
 
 private:
   void openLoop(unsigned axis, llvm::Value* first, llvm::Value* count);

@@ -145,6 +145,18 @@ char* hipwright_check_write(char* address, uint64_t size, uint32_t kinds, const 
   return address;
 }
 
+uint32_t hipwright_row_is_sound(const char* first, uint64_t size, uint32_t writes) {
+  const uint64_t address = addressOf(first);
+  if (!allocationArea.contains(address) || !isAllocated(first, size))
+    return false;
+  touchPages(address, size, writes != 0);
+  return writes != 0 || isWhollyWritten(address, size);
+}
+
+void hipwright_row_is_written(const char* first, uint64_t size, uint32_t kind) {
+  markWritten(addressOf(first), size, bitsOf(static_cast<Stored>(kind)) | freshBit);
+}
+
 char* hipwright_outside_array(char* /*address*/, int64_t offset, uint64_t arrayBytes,
                               const void* code) {
   if (isNewHazard(FaultKind::strayAccess, code))

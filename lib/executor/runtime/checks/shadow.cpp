@@ -43,6 +43,13 @@ bool isUnwritten(uint64_t address, uint64_t size) {
                               [](uint8_t shadow) { return (shadow & writtenBits) != 0; });
 }
 
+bool isWhollyWritten(uint64_t address, uint64_t size) {
+  uint8_t common = writtenBits;
+  for (const uint8_t shadow : shadowsOf(address, size))
+    common &= shadow;
+  return common == writtenBits;
+}
+
 void markWritten(uint64_t address, uint64_t size, uint8_t bits) {
   const uint64_t end = address + size;
   const uint64_t firstWhole = std::min(roundUp(address, wordBytes), end);

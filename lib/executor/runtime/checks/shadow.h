@@ -27,6 +27,7 @@ void mapShadow();
 
 /// Whether none of these bytes was ever written.
 bool isUnwritten(uint64_t address, uint64_t size);
+bool isWhollyWritten(uint64_t address, uint64_t size);
 /// `bits` are those of a shadow byte, less the written ones.
 void markWritten(uint64_t address, uint64_t size, uint8_t bits);
 /// Leaves what else is known of them.
@@ -43,6 +44,9 @@ extern "C" {
 // the access is out of bounds. `kinds` has a Stored in each byte, for the first four words.
 char* hipwright_check_read(char* address, uint64_t size, const void* code);
 char* hipwright_check_write(char* address, uint64_t size, uint32_t kinds, const void* code);
+/// Whether the threads of a row may use these bytes with no checks of their own.
+uint32_t hipwright_row_is_sound(const char* first, uint64_t size, uint32_t writes);
+void hipwright_row_is_written(const char* first, uint64_t size, uint32_t kind);
 /// `offset` is outside a local or device array of `arrayBytes`.
 char* hipwright_outside_array(char* address, int64_t offset, uint64_t arrayBytes, const void* code);
 }
