@@ -21,11 +21,12 @@ SourceText::SourceText(std::string bytes, Encoding encoding)
   if (text().find('\r') == std::string::npos) {
     for (size_t at = 0; (at = text().find('\n', at)) != std::string::npos;)
       lineStarts_.push_back(++at);
-    return;
+  } else {
+    for (unsigned at = 0; at < text().size(); ++at)
+      if (text()[at] == '\n' || (text()[at] == '\r' && text().substr(at + 1, 1) != "\n"))
+        lineStarts_.push_back(at + 1);
   }
-  for (unsigned at = 0; at < text().size(); ++at)
-    if (text()[at] == '\n' || (text()[at] == '\r' && text().substr(at + 1, 1) != "\n"))
-      lineStarts_.push_back(at + 1);
+  lineStarts_.shrink_to_fit();
 }
 
 std::optional<SourceText> SourceText::decode(std::string bytes) {

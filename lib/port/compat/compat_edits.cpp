@@ -26,6 +26,7 @@ public:
   Styler(const TreeView& tree, const PlanOptions& options, std::vector<std::vector<Proposal>> made,
          CompatPlan& plan)
       : tree_(tree), options_(options), made_(std::move(made)), plan_(plan),
+        usesLegacyBlas_(llvm::any_of(tree.files, std::mem_fn(&FileView::seesLegacyBlas))),
         kept_(tree.files.size()) {
     llvm::StringMap<size_t> namesIn;
     for (const Mapping& row : tree.table.rows())
@@ -98,7 +99,7 @@ private:
     const Token& name = view.lexed[*token];
     const Edit& edit = proposal.fix.front();
     if (edit.offset != name.offset || edit.end() != name.end || edit.text.empty() ||
-        !suitsMacro(name.text))
+        !suitsMacro(name.text) || (usesLegacyBlas_ && hasLegacyForm(name.text)))
       return {};
     // A macro for it would make the test true.
     const Token& before = view.lexed[*token - (view.lexed[*token - 1].is("(") ? 2 : 1)];
@@ -233,6 +234,7 @@ private:
   const PlanOptions& options_;
   std::vector<std::vector<Proposal>> made_;
   CompatPlan& plan_;
+  bool usesLegacyBlas_;
   std::vector<std::set<unsigned>> adapters_;
   std::vector<std::set<std::string_view>> kept_; ///< By file, the names that it renames itself.
   std::map<std::string_view, const Mapping*> cudaHeaders_; ///< By HIP's.

@@ -11,6 +11,7 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace hipwright {
 namespace {
@@ -74,7 +75,7 @@ public:
 
   Plan finish() {
     for (const FileView& view : tree_.files) {
-      plan_.files[view.file.id].edits = edits_[view.file.id].edits();
+      plan_.files[view.file.id].edits = std::exchange(edits_[view.file.id], {}).edits();
       plan_.files[view.file.id].support = support_[view.file.id];
       const auto includesThem = [&](size_t unit) {
         return !options_.compiledAtRunTime.contains(tree_.project.units[unit].file);

@@ -27,8 +27,8 @@ void addOnce(std::vector<Fact>& facts, Fact fact) {
   facts.push_back(std::move(fact));
 }
 
-std::set<std::string_view> headersOf(const TreeView& tree, const Unit& unit, bool isCuda) {
-  std::set<std::string_view> headers;
+HeaderSet headersOf(const TreeView& tree, const Unit& unit, bool isCuda) {
+  HeaderSet headers;
   if (isCuda)
     addVisibleHeaders(tree.table, "cuda_runtime.h", headers);
   for (const FileId file : unit.reached)
@@ -57,7 +57,8 @@ void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
   }
   for (const Location& branch : facts.takenBranches)
     tree.files[branch.file].facts.takenBranches.push_back(branch);
-  tree.pastes.insert(tree.pastes.end(), facts.pastes.begin(), facts.pastes.end());
+  for (Paste& paste : facts.pastes)
+    addOnce(tree.pastes, std::move(paste));
 
   std::set<std::string> globals;
   std::set<std::string> standIns;
@@ -72,7 +73,7 @@ void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
   }
 
   const bool isCuda = unit.language == Language::cuda || unit.language == Language::header;
-  std::set<std::string_view> headers = headersOf(tree, unit, isCuda);
+  HeaderSet headers = headersOf(tree, unit, isCuda);
   const bool seesPyTorch = std::ranges::any_of(
       unit.reached, [&](FileId file) { return includesPyTorch(tree.project.sources[file]); });
   if (seesPyTorch && isCuda)
@@ -83,7 +84,11 @@ void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
     view.seesPyTorch |= seesPyTorch;
     view.userGlobals.insert(globals.begin(), globals.end());
     view.standIns.insert(standIns.begin(), standIns.end());
-    view.visibleHeaders.insert(headers.begin(), headers.end());
+    if (!std::ranges::includes(*view.visibleHeaders, headers)) {
+      HeaderSet both = *view.visibleHeaders;
+      both.insert(headers.begin(), headers.end());
+      view.visibleHeaders = &*tree.headerSets.insert(std::move(both)).first;
+    }
     view.facts.missedHeader |= facts.missedHeader;
   }
 }
@@ -157,8 +162,10 @@ std::span<const CudaName> FileView::namesIn(TokenRange range) const {
 TreeView viewTree(const Project& project, const MappingTable& table,
                   std::vector<ParsedFacts> parses) {
   TreeView tree{project, table};
+  tree.files.reserve(project.sources.size());
   for (const SourceFile& file : project.sources) {
     tree.files.push_back({file, file.lexed});
+    tree.files.back().visibleHeaders = &*tree.headerSets.emplace().first;
     tree.files.back().audiences.resize(file.lexed.branches().size());
   }
   std::set<FileId> roots;

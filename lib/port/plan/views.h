@@ -30,6 +30,8 @@ enum class Audience {
   nvidiaAfterPort,
 };
 
+using HeaderSet = std::set<std::string_view>;
+
 struct FileView {
   const SourceFile& file;
   const LexedFile& lexed;
@@ -39,8 +41,8 @@ struct FileView {
   std::set<std::string, std::less<>> userGlobals;
   /// Those of them declared under an #if, as stand-ins for builds without CUDA.
   std::set<std::string, std::less<>> standIns;
-  /// The toolkit headers that those units include, directly or not.
-  std::set<std::string_view> visibleHeaders;
+  /// The toolkit headers that those units include, directly or not. It is one of the tree's.
+  const HeaderSet* visibleHeaders = nullptr;
   bool seesPyTorch = false; ///< One of those units includes its headers.
   bool inCudaUnit = false;
   bool inHostUnit = false;
@@ -50,6 +52,7 @@ struct FileView {
   /// In the order of the file.
   std::vector<CudaName> names;
 
+  bool seesLegacyBlas() const { return visibleHeaders->contains("cublas.h"); }
   Audience audienceAt(size_t token) const;
   Location locate(size_t token) const { return {file.id, lexed[token].offset}; }
   std::span<const CudaName> namesIn(TokenRange range) const;
@@ -68,6 +71,8 @@ struct TreeView {
   std::vector<FileView> files;
   std::vector<Paste> pastes;
   Warps warps = Warps::cudas;
+  /// Thousands of files see the same few.
+  std::set<HeaderSet> headerSets;
 };
 
 struct ParsedFacts {

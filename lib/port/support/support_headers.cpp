@@ -96,6 +96,18 @@ const std::map<std::string, std::string_view>& suppliedMembers() {
   return members;
 }
 
+bool hasLegacyForm(std::string_view name) {
+  static const std::set<std::string_view> names = [] {
+    std::set<std::string_view> all;
+    for (const EmbeddedFile& file : supportHeaders())
+      for (const auto& [list, word] : listedIn(file))
+        if (list == "Without a handle")
+          all.insert(word);
+    return all;
+  }();
+  return names.contains(name);
+}
+
 const Supplied* findSupplied(const Mapping& row) {
   const auto found = suppliedNames().find(row.cuda);
   if (found == suppliedNames().end() || row.isUsers)

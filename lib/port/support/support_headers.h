@@ -5,7 +5,7 @@
 // keeps the warning of its row, since the header cannot mend all that differs. A header that needs
 // an optional library says "In place of: cuda.h=amd.h", and is included only where CUDA's was.
 // "Members:" lists, after each `name::`, what it supplies of a namespace whose members have no
-// rows.
+// rows. "Without a handle:" lists the routines of cublas.h, whose rows are cublas_v2.h's.
 #pragma once
 
 #include "core/embedded_file.h"
@@ -36,6 +36,9 @@ const std::map<std::string_view, Supplied>& suppliedNames();
 
 /// The header of each qualified name.
 const std::map<std::string, std::string_view>& suppliedMembers();
+
+/// Whether cublas.h declares the name too, in a form that a support header supplies.
+bool hasLegacyForm(std::string_view name);
 
 /// Null if no support header stands in for the row's name, or HIP's own will do.
 const Supplied* findSupplied(const Mapping& row);

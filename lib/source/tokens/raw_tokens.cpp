@@ -89,6 +89,8 @@ std::vector<Token> LexedFile::readTokens() {
     }
     tokens.push_back(token);
   }
+  comments_.shrink_to_fit();
+  directives_.shrink_to_fit();
   return tokens;
 }
 

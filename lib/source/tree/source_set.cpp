@@ -47,8 +47,9 @@ SourceFile::SourceFile(FileId number, fs::path realPath, bool isInput,
 
 SourceFile& SourceSet::add(const fs::path& path, bool ported,
                            std::unique_ptr<const LexedFile> text) {
-  ids_[path] = files_.size();
-  return files_.emplace_back(files_.size(), path, ported, std::move(text));
+  SourceFile& file = files_.emplace_back(files_.size(), path, ported, std::move(text));
+  ids_[file.path] = file.id;
+  return file;
 }
 
 const SourceFile* SourceSet::find(const fs::path& path) const {

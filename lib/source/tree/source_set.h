@@ -5,6 +5,7 @@
 #include "source/tokens/lexed_file.h"
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory>
 
@@ -48,7 +49,8 @@ public:
 
 private:
   std::deque<SourceFile> files_;
-  std::map<fs::path, FileId> ids_;
+  /// By the files' own paths: a copy of one is several times as large as its text.
+  std::map<std::reference_wrapper<const fs::path>, FileId, std::less<fs::path>> ids_;
 };
 
 } // namespace hipwright

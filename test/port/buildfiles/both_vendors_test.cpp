@@ -184,6 +184,32 @@ TEST_CASE("a test for a library's header is true on both vendors only once it is
   CHECK(fs::exists(shop.sources / "a.o"));
 }
 
+TEST_CASE("a project with both of cuBLAS's interfaces builds for both vendors") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
+  writeFile(original / "older.cu", R"(#include <cublas.h>
+#define BLAS(name) cublasS##name
+float older(float* x, const float* from) {
+  cublasStatus status = cublasSetVector(8, sizeof(float), from, 1, x, 1);
+  cublasSscal(8, 2, x, 1);
+  return status == cublasGetError() ? BLAS(nrm2)(8, x, 1) : 0;
+}
+)");
+  writeFile(original / "newer.cu", R"(#include <cublas_v2.h>
+void newer(cublasHandle_t handle, float factor, float* x) {
+  cublasSscal(handle, 8, &factor, x, 1);
+  cublasSaxpy(handle, 8, &factor, x, 1, x + 8, 1);
+}
+)");
+  writeFile(original / "Makefile", "all:\n\tnvcc -c older.cu newer.cu\n");
+  shop.port(original, {"--style", GENERATE("hip", "compat")});
+  fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
+  shop.script("make && $1 check --no-compile .");
+  buildForNvidia(forNvidia, "make");
+  for (const fs::path& folder : {shop.sources, forNvidia})
+    CHECK(fs::exists(folder / "older.o"));
+}
+
 TEST_CASE("a call that the runtime and the driver share takes no argument, or a null one") {
   const Workshop shop;
   const fs::path original = shop.folder / "original";

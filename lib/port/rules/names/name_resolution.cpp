@@ -1,5 +1,6 @@
 #include "port/rules/analysis/spelling.h"
 #include "port/rules/rules.h"
+#include "port/support/support_headers.h"
 #include "toolkit/mappings/vendor_libraries.h"
 
 #include <fmt/core.h>
@@ -44,6 +45,7 @@ public:
           view_.audienceAt(token) != Audience::oneVendor)
         resolve(token, here);
     }
+    view_.names.shrink_to_fit();
   }
 
 private:
@@ -64,8 +66,8 @@ private:
     if (cudas != uses.end()) {
       const Mapping* row = table_.find(cudas->name);
       // HIP's headers parse as CUDA's do, but a `warpSize` that comes from them is HIP's own.
-      if (row && !hasVendorPrefix(row->cuda) && !view_.visibleHeaders.contains("cuda_runtime.h") &&
-          !view_.visibleHeaders.contains(row->header))
+      if (row && !hasVendorPrefix(row->cuda) && !view_.visibleHeaders->contains("cuda_runtime.h") &&
+          !view_.visibleHeaders->contains(row->header))
         return;
       if (row && isUsers && row->hip != row->cuda && row->status != MappingStatus::unsupported)
         reportClash(token, *row, "means CUDA's in some uses and this project's own in others");
@@ -99,7 +101,7 @@ private:
     const std::string_view name = file_[token].text;
     const Mapping* row = view_.standIns.contains(name) ? table_.find(name) : nullptr;
     return row && row->status != MappingStatus::unsupported && row->hip != row->cuda &&
-           view_.visibleHeaders.contains(row->header);
+           view_.visibleHeaders->contains(row->header);
   }
 
   std::optional<std::string> nameBySpelling(size_t token) const {
@@ -137,7 +139,7 @@ private:
       return false;
     // A row of the user's own has no header to go by.
     return hasVendorPrefix(name) || row->header.empty() ||
-           view_.visibleHeaders.contains(row->header) ||
+           view_.visibleHeaders->contains(row->header) ||
            (name.find("::") != std::string::npos && !name.starts_with("cuda::"));
   }
 
@@ -276,6 +278,8 @@ private:
       found.argumentTypes = agreedTypes(uses, found.call->arguments.size());
 
     found.row = counts.empty() ? table_.find(name) : table_.find(name, *counts.begin());
+    if (isLegacyBlas(found))
+      return;
     const auto fitsRow = [&](unsigned count) {
       const Mapping* row = table_.find(name, count);
       return row->hip == found.row->hip && row->extra == found.row->extra;
@@ -292,6 +296,14 @@ private:
           fmt::format("It became '{}'. `hipwright explain {}` lists the other forms.",
                       found.row->hip, name)));
     view_.names.push_back(std::move(found));
+  }
+
+  /// Such a name stays, for legacy_blas.h. Before CUDA 12 a unit could include both of cuBLAS's
+  /// headers, and a header of the project may serve units of each kind.
+  bool isLegacyBlas(const CudaName& name) const {
+    return view_.seesLegacyBlas() && hasLegacyForm(name.row->cuda) && !name.row->isUsers &&
+           !(name.call && name.call->countIsCertain &&
+             name.call->arguments.size() == llvm::StringRef(name.row->signature).count(',') + 1);
   }
 
   bool dependsOnCount(const std::string& name) const {

@@ -3,6 +3,7 @@
 #include "port/rules/analysis/spelling.h"
 #include "port/rules/names/rename.h"
 #include "port/rules/rules.h"
+#include "port/support/support_headers.h"
 
 #include <fmt/core.h>
 
@@ -52,8 +53,8 @@ std::optional<std::string> usualHipPrefix(const MappingTable& table, std::string
 /// One paste, and the pieces that it needs to end up with.
 struct Wish {
   const Paste* paste;
-  const Mapping* row; ///< Null if the result is not CUDA's, and must stay as it is.
-  std::optional<Pieces> pieces;
+  const Mapping* row;           ///< Null if the result is not CUDA's, and must stay as it is.
+  std::optional<Pieces> pieces; ///< Nothing to leave them as they are.
 };
 
 class PastePorter {
@@ -76,10 +77,13 @@ private:
   const Mapping* rowOf(const Paste& paste) const {
     const std::string name = paste.result();
     const FileView& view = tree_.files[paste.expandedAt.file];
-    const Mapping* row = view.userGlobals.contains(name) ? nullptr : tree_.table.find(name);
+    const bool stays =
+        view.userGlobals.contains(name) || (view.seesLegacyBlas() && hasLegacyForm(name));
+    const Mapping* row = stays ? nullptr : tree_.table.find(name);
     const bool isName = row && row->kind != NameKind::header && row->kind != NameKind::space;
-    return isName && (hasVendorPrefix(name) || view.visibleHeaders.contains(row->header)) ? row
-                                                                                          : nullptr;
+    return isName && (hasVendorPrefix(name) || view.visibleHeaders->contains(row->header))
+               ? row
+               : nullptr;
   }
 
   /// Whether another paste goes on from this one's result.
@@ -103,7 +107,7 @@ private:
       return std::nullopt;
     const Mapping* row = rowOf(paste);
     if (!row)
-      return Wish{&paste, nullptr, pieces};
+      return Wish{&paste, nullptr, std::nullopt};
     if (row->status == MappingStatus::unsupported) {
       proposals_.push_back(
           report("unsupported-name", paste.expandedAt, Severity::error,
@@ -184,7 +188,7 @@ private:
     for (size_t token = 0; token < view.lexed.tokens().size(); ++token) {
       const std::string_view prefix = view.lexed[token].text;
       if (!view.lexed.neighbour(token, 1).is("##") || view.lexed.neighbour(token, -1).is("##") ||
-          !(hasVendorPrefix(prefix) || prefix == "cuda") || view.visibleHeaders.empty() ||
+          !(hasVendorPrefix(prefix) || prefix == "cuda") || view.visibleHeaders->empty() ||
           view.lexed.isMacroParameter(token) || expanded_.contains(view.locate(token)))
         continue;
       const std::optional<std::string> equivalent = usualHipPrefix(tree_.table, prefix);

@@ -98,7 +98,7 @@ bool meetsDifference(const FileView& view, const CudaName& name) {
   if (view.seesPyTorch && name.row->cuda == "__ldg")
     return true;
   // What HIP lacks of an overload set such as atomicAdd's is nearly all for the 16-bit floats.
-  return !name.fitsHip.value_or(!view.visibleHeaders.contains("cuda_fp16.h"));
+  return !name.fitsHip.value_or(!view.visibleHeaders->contains("cuda_fp16.h"));
 }
 
 const Supplied* supplyFor(const FileView& view, const CudaName& name) {

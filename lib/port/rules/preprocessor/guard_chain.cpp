@@ -74,7 +74,7 @@ bool GuardChain::isLive(std::string_view name) const {
     return kind.has_value();
   const Mapping* row = tree_.table.find(name);
   return !view_.userGlobals.contains(name) &&
-         (!row || view_.visibleHeaders.contains(row->header) || view_.facts.missedHeader ||
+         (!row || view_.visibleHeaders->contains(row->header) || view_.facts.missedHeader ||
           view_.file.language == Language::header);
 }
 

@@ -112,7 +112,7 @@ private:
     if (text.contains("DeviceProperties("))
       return true;
     if ((text.contains_insensitive("prop") || file_[token].text.ends_with("Version")) &&
-        !file_[token].is("minor") && view_.visibleHeaders.contains("cuda_runtime.h") &&
+        !file_[token].is("minor") && view_.visibleHeaders->contains("cuda_runtime.h") &&
         !(first && isPorted(*first)))
       warn(token, "this code was not parsed");
     return false;

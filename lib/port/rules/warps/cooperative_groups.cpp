@@ -54,7 +54,7 @@ bool namesTheNamespace(const LexedFile& file, size_t token) {
 } // namespace
 
 void portCooperativeGroups(const TreeView& tree, FileView& view, Proposals& proposals) {
-  if (!view.visibleHeaders.contains("cooperative_groups.h"))
+  if (!view.visibleHeaders->contains("cooperative_groups.h"))
     return;
   const LexedFile& file = view.lexed;
   const Spellings spellings = spellingsIn(tree, view);

@@ -106,7 +106,7 @@ public:
         portName(name.token, cuda);
     }
     portHipCubNames();
-    if (view_.visibleHeaders.contains("cub/cub.cuh"))
+    if (view_.visibleHeaders->contains("cub/cub.cuh"))
       for (size_t token = 0; token < file_.tokens().size(); ++token)
         if (file_[token].is("BlockedToWarpStriped") || file_[token].is("WarpStripedToBlocked") ||
             file_[token].is("ScatterToWarpStriped"))

@@ -36,8 +36,9 @@
 #define cublasSetMathMode(handle, mode)                                                            \
   ((void)(mode), hipblasSetMathMode(handle, HIPBLAS_DEFAULT_MATH))
 
-// That of the release whose branches the port takes.
-#define cublasGetVersion(handle, version)                                                          \
+// That of the release whose branches the port takes. The form in cublas.h has no handle.
+#define cublasGetVersion(...) HIPWRIGHT_GIVE_BLAS_VERSION(__VA_ARGS__, __VA_ARGS__, 0)
+#define HIPWRIGHT_GIVE_BLAS_VERSION(handle, version, ...)                                          \
   ((void)(handle), *(version) = HIPWRIGHT_CUBLAS_VERSION, HIPBLAS_STATUS_SUCCESS)
 #define cublasGetCudartVersion() ((size_t)HIPWRIGHT_CUDART_VERSION)
 
