@@ -1,5 +1,5 @@
-// The interface of cublas.h, whose calls take no handle, on hipBLAS. For C and C++ alike. Written by
-// hipwright (MIT licence).
+// The interface of cublas.h, whose calls take no handle, on hipBLAS. For C and C++ alike. Written
+// by hipwright (MIT licence).
 //
 // In place of: cublas.h=hipblas/hipblas.h
 // Supplies: cublasInit cublasShutdown cublasGetError cublasAlloc cublasFree cublasSetKernelStream
@@ -104,100 +104,157 @@ static inline int hipwrightBlasOption(char option, const char* letters, int firs
   return found ? first + (int)(found - letters) : 0;
 }
 
-#define HIPWRIGHT_TRANS(option) (hipblasOperation_t)hipwrightBlasOption(option, "ntc", HIPBLAS_OP_N)
-#define HIPWRIGHT_UPLO (hipblasFillMode_t)hipwrightBlasOption(uplo, "ul", HIPBLAS_FILL_MODE_UPPER)
-#define HIPWRIGHT_DIAG (hipblasDiagType_t)hipwrightBlasOption(diag, "nu", HIPBLAS_DIAG_NON_UNIT)
-#define HIPWRIGHT_SIDE (hipblasSideMode_t)hipwrightBlasOption(side, "lr", HIPBLAS_SIDE_LEFT)
+#define HIPWRIGHT_TRANS(option)                                                                    \
+  (hipblasOperation_t) hipwrightBlasOption(option, "ntc", HIPBLAS_OP_N)
+#define HIPWRIGHT_UPLO (hipblasFillMode_t) hipwrightBlasOption(uplo, "ul", HIPBLAS_FILL_MODE_UPPER)
+#define HIPWRIGHT_DIAG (hipblasDiagType_t) hipwrightBlasOption(diag, "nu", HIPBLAS_DIAG_NON_UNIT)
+#define HIPWRIGHT_SIDE (hipblasSideMode_t) hipwrightBlasOption(side, "lr", HIPBLAS_SIDE_LEFT)
 #define HIPWRIGHT_TRIANGLE HIPWRIGHT_UPLO, HIPWRIGHT_TRANS(trans), HIPWRIGHT_DIAG
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define HIPWRIGHT_ROUTINE(name, parameters, ...) \
-  static inline void cublas##name parameters { \
-    hipwrightKeepBlasFailure(hipblas##name(hipwrightBlas(), __VA_ARGS__)); \
+#define HIPWRIGHT_ROUTINE(name, parameters, ...)                                                   \
+  static inline void cublas##name parameters {                                                     \
+    hipwrightKeepBlasFailure(hipblas##name(hipwrightBlas(), __VA_ARGS__));                         \
   }
 
-#define HIPWRIGHT_FUNCTION(Result, name, parameters, ...) \
-  static inline Result cublas##name parameters { \
-    Result hipwright_result; \
-    memset((void*)&hipwright_result, 0, sizeof(Result)); \
-    hipwrightKeepBlasFailure(hipblas##name(hipwrightBlas(), __VA_ARGS__, &hipwright_result)); \
-    return hipwright_result; \
+#define HIPWRIGHT_FUNCTION(Result, name, parameters, ...)                                          \
+  static inline Result cublas##name parameters {                                                   \
+    Result hipwright_result;                                                                       \
+    memset((void*)&hipwright_result, 0, sizeof(Result));                                           \
+    hipwrightKeepBlasFailure(hipblas##name(hipwrightBlas(), __VA_ARGS__, &hipwright_result));      \
+    return hipwright_result;                                                                       \
   }
 
-#define HIPWRIGHT_NORM(Result, name, T) \
+#define HIPWRIGHT_NORM(Result, name, T)                                                            \
   HIPWRIGHT_FUNCTION(Result, name, (int n, const T* x, int incx), n, x, incx)
-#define HIPWRIGHT_DOT(name, T) \
-  HIPWRIGHT_FUNCTION(T, name, (int n, const T* x, int incx, const T* y, int incy), n, x, incx, y, incy)
-#define HIPWRIGHT_SCAL(name, T, Factor) \
+#define HIPWRIGHT_DOT(name, T)                                                                     \
+  HIPWRIGHT_FUNCTION(T, name, (int n, const T* x, int incx, const T* y, int incy), n, x, incx, y,  \
+                     incy)
+#define HIPWRIGHT_SCAL(name, T, Factor)                                                            \
   HIPWRIGHT_ROUTINE(name, (int n, Factor alpha, T* x, int incx), n, &alpha, x, incx)
-#define HIPWRIGHT_ROT(name, T, Real, Sine) \
-  HIPWRIGHT_ROUTINE(name, (int n, T* x, int incx, T* y, int incy, Real c, Sine s), n, x, incx, y, incy, &c, &s)
-#define HIPWRIGHT_GER(name, T) \
-  HIPWRIGHT_ROUTINE(name, (int m, int n, T alpha, const T* x, int incx, const T* y, int incy, T* A, int lda), m, n, &alpha, x, incx, y, incy, A, lda)
+#define HIPWRIGHT_ROT(name, T, Real, Sine)                                                         \
+  HIPWRIGHT_ROUTINE(name, (int n, T* x, int incx, T* y, int incy, Real c, Sine s), n, x, incx, y,  \
+                    incy, &c, &s)
+#define HIPWRIGHT_GER(name, T)                                                                     \
+  HIPWRIGHT_ROUTINE(                                                                               \
+      name, (int m, int n, T alpha, const T* x, int incx, const T* y, int incy, T* A, int lda), m, \
+      n, &alpha, x, incx, y, incy, A, lda)
 
 // A triangular matrix and a vector: in full, as a band, and packed.
-#define HIPWRIGHT_TRIANGULAR(T, full, band, packed) \
-  HIPWRIGHT_ROUTINE(full, (char uplo, char trans, char diag, int n, const T* A, int lda, T* x, int incx), HIPWRIGHT_TRIANGLE, n, A, lda, x, incx) \
-  HIPWRIGHT_ROUTINE(band, (char uplo, char trans, char diag, int n, int k, const T* A, int lda, T* x, int incx), HIPWRIGHT_TRIANGLE, n, k, A, lda, x, incx) \
-  HIPWRIGHT_ROUTINE(packed, (char uplo, char trans, char diag, int n, const T* AP, T* x, int incx), HIPWRIGHT_TRIANGLE, n, AP, x, incx)
+#define HIPWRIGHT_TRIANGULAR(T, full, band, packed)                                                \
+  HIPWRIGHT_ROUTINE(                                                                               \
+      full, (char uplo, char trans, char diag, int n, const T* A, int lda, T* x, int incx),        \
+      HIPWRIGHT_TRIANGLE, n, A, lda, x, incx)                                                      \
+  HIPWRIGHT_ROUTINE(                                                                               \
+      band, (char uplo, char trans, char diag, int n, int k, const T* A, int lda, T* x, int incx), \
+      HIPWRIGHT_TRIANGLE, n, k, A, lda, x, incx)                                                   \
+  HIPWRIGHT_ROUTINE(packed,                                                                        \
+                    (char uplo, char trans, char diag, int n, const T* AP, T* x, int incx),        \
+                    HIPWRIGHT_TRIANGLE, n, AP, x, incx)
 
 // A symmetric or Hermitian matrix and vectors. The names start with `full`, `band` or `packed`.
-#define HIPWRIGHT_MIRRORED_BY_VECTORS(T, Real, full, band, packed) \
-  HIPWRIGHT_ROUTINE(full##mv, (char uplo, int n, T alpha, const T* A, int lda, const T* x, int incx, T beta, T* y, int incy), HIPWRIGHT_UPLO, n, &alpha, A, lda, x, incx, &beta, y, incy) \
-  HIPWRIGHT_ROUTINE(band##mv, (char uplo, int n, int k, T alpha, const T* A, int lda, const T* x, int incx, T beta, T* y, int incy), HIPWRIGHT_UPLO, n, k, &alpha, A, lda, x, incx, &beta, y, incy) \
-  HIPWRIGHT_ROUTINE(packed##mv, (char uplo, int n, T alpha, const T* AP, const T* x, int incx, T beta, T* y, int incy), HIPWRIGHT_UPLO, n, &alpha, AP, x, incx, &beta, y, incy) \
-  HIPWRIGHT_ROUTINE(full##r, (char uplo, int n, Real alpha, const T* x, int incx, T* A, int lda), HIPWRIGHT_UPLO, n, &alpha, x, incx, A, lda) \
-  HIPWRIGHT_ROUTINE(packed##r, (char uplo, int n, Real alpha, const T* x, int incx, T* AP), HIPWRIGHT_UPLO, n, &alpha, x, incx, AP) \
-  HIPWRIGHT_ROUTINE(full##r2, (char uplo, int n, T alpha, const T* x, int incx, const T* y, int incy, T* A, int lda), HIPWRIGHT_UPLO, n, &alpha, x, incx, y, incy, A, lda) \
-  HIPWRIGHT_ROUTINE(packed##r2, (char uplo, int n, T alpha, const T* x, int incx, const T* y, int incy, T* AP), HIPWRIGHT_UPLO, n, &alpha, x, incx, y, incy, AP)
+#define HIPWRIGHT_MIRRORED_BY_VECTORS(T, Real, full, band, packed)                                 \
+  HIPWRIGHT_ROUTINE(full##mv,                                                                      \
+                    (char uplo, int n, T alpha, const T* A, int lda, const T* x, int incx, T beta, \
+                     T* y, int incy),                                                              \
+                    HIPWRIGHT_UPLO, n, &alpha, A, lda, x, incx, &beta, y, incy)                    \
+  HIPWRIGHT_ROUTINE(band##mv,                                                                      \
+                    (char uplo, int n, int k, T alpha, const T* A, int lda, const T* x, int incx,  \
+                     T beta, T* y, int incy),                                                      \
+                    HIPWRIGHT_UPLO, n, k, &alpha, A, lda, x, incx, &beta, y, incy)                 \
+  HIPWRIGHT_ROUTINE(                                                                               \
+      packed##mv,                                                                                  \
+      (char uplo, int n, T alpha, const T* AP, const T* x, int incx, T beta, T* y, int incy),      \
+      HIPWRIGHT_UPLO, n, &alpha, AP, x, incx, &beta, y, incy)                                      \
+  HIPWRIGHT_ROUTINE(full##r, (char uplo, int n, Real alpha, const T* x, int incx, T* A, int lda),  \
+                    HIPWRIGHT_UPLO, n, &alpha, x, incx, A, lda)                                    \
+  HIPWRIGHT_ROUTINE(packed##r, (char uplo, int n, Real alpha, const T* x, int incx, T* AP),        \
+                    HIPWRIGHT_UPLO, n, &alpha, x, incx, AP)                                        \
+  HIPWRIGHT_ROUTINE(                                                                               \
+      full##r2,                                                                                    \
+      (char uplo, int n, T alpha, const T* x, int incx, const T* y, int incy, T* A, int lda),      \
+      HIPWRIGHT_UPLO, n, &alpha, x, incx, y, incy, A, lda)                                         \
+  HIPWRIGHT_ROUTINE(                                                                               \
+      packed##r2, (char uplo, int n, T alpha, const T* x, int incx, const T* y, int incy, T* AP),  \
+      HIPWRIGHT_UPLO, n, &alpha, x, incx, y, incy, AP)
 
-#define HIPWRIGHT_MIRRORED_BY_MATRICES(T, Factor, start) \
-  HIPWRIGHT_ROUTINE(start##mm, (char side, char uplo, int m, int n, T alpha, const T* A, int lda, const T* B, int ldb, T beta, T* C, int ldc), HIPWRIGHT_SIDE, HIPWRIGHT_UPLO, m, n, &alpha, A, lda, B, ldb, &beta, C, ldc) \
-  HIPWRIGHT_ROUTINE(start##rk, (char uplo, char trans, int n, int k, Factor alpha, const T* A, int lda, Factor beta, T* C, int ldc), HIPWRIGHT_UPLO, HIPWRIGHT_TRANS(trans), n, k, &alpha, A, lda, &beta, C, ldc) \
-  HIPWRIGHT_ROUTINE(start##r2k, (char uplo, char trans, int n, int k, T alpha, const T* A, int lda, const T* B, int ldb, Factor beta, T* C, int ldc), HIPWRIGHT_UPLO, HIPWRIGHT_TRANS(trans), n, k, &alpha, A, lda, B, ldb, &beta, C, ldc)
+#define HIPWRIGHT_MIRRORED_BY_MATRICES(T, Factor, start)                                           \
+  HIPWRIGHT_ROUTINE(start##mm,                                                                     \
+                    (char side, char uplo, int m, int n, T alpha, const T* A, int lda, const T* B, \
+                     int ldb, T beta, T* C, int ldc),                                              \
+                    HIPWRIGHT_SIDE, HIPWRIGHT_UPLO, m, n, &alpha, A, lda, B, ldb, &beta, C, ldc)   \
+  HIPWRIGHT_ROUTINE(start##rk,                                                                     \
+                    (char uplo, char trans, int n, int k, Factor alpha, const T* A, int lda,       \
+                     Factor beta, T* C, int ldc),                                                  \
+                    HIPWRIGHT_UPLO, HIPWRIGHT_TRANS(trans), n, k, &alpha, A, lda, &beta, C, ldc)   \
+  HIPWRIGHT_ROUTINE(start##r2k,                                                                    \
+                    (char uplo, char trans, int n, int k, T alpha, const T* A, int lda,            \
+                     const T* B, int ldb, Factor beta, T* C, int ldc),                             \
+                    HIPWRIGHT_UPLO, HIPWRIGHT_TRANS(trans), n, k, &alpha, A, lda, B, ldb, &beta,   \
+                    C, ldc)
 
-#define HIPWRIGHT_ANY_TYPE(T, letter) \
-  HIPWRIGHT_SCAL(letter##scal, T, T) \
-  HIPWRIGHT_ROUTINE(letter##axpy, (int n, T alpha, const T* x, int incx, T* y, int incy), n, &alpha, x, incx, y, incy) \
-  HIPWRIGHT_ROUTINE(letter##copy, (int n, const T* x, int incx, T* y, int incy), n, x, incx, y, incy) \
-  HIPWRIGHT_ROUTINE(letter##swap, (int n, T* x, int incx, T* y, int incy), n, x, incx, y, incy) \
-  HIPWRIGHT_ROUTINE(letter##gemv, (char trans, int m, int n, T alpha, const T* A, int lda, const T* x, int incx, T beta, T* y, int incy), HIPWRIGHT_TRANS(trans), m, n, &alpha, A, lda, x, incx, &beta, y, incy) \
-  HIPWRIGHT_ROUTINE(letter##gbmv, (char trans, int m, int n, int kl, int ku, T alpha, const T* A, int lda, const T* x, int incx, T beta, T* y, int incy), HIPWRIGHT_TRANS(trans), m, n, kl, ku, &alpha, A, lda, x, incx, &beta, y, incy) \
-  HIPWRIGHT_TRIANGULAR(T, letter##trmv, letter##tbmv, letter##tpmv) \
-  HIPWRIGHT_TRIANGULAR(T, letter##trsv, letter##tbsv, letter##tpsv) \
-  HIPWRIGHT_ROUTINE(letter##gemm, (char transa, char transb, int m, int n, int k, T alpha, const T* A, int lda, const T* B, int ldb, T beta, T* C, int ldc), HIPWRIGHT_TRANS(transa), HIPWRIGHT_TRANS(transb), m, n, k, &alpha, A, lda, B, ldb, &beta, C, ldc) \
-  HIPWRIGHT_MIRRORED_BY_MATRICES(T, T, letter##sy) \
-  HIPWRIGHT_ROUTINE(letter##trsm, (char side, char uplo, char trans, char diag, int m, int n, T alpha, const T* A, int lda, T* B, int ldb), HIPWRIGHT_SIDE, HIPWRIGHT_TRIANGLE, m, n, &alpha, (T*)A, lda, B, ldb) \
-  HIPWRIGHT_ROUTINE(letter##trmm, (char side, char uplo, char trans, char diag, int m, int n, T alpha, const T* A, int lda, T* B, int ldb), HIPWRIGHT_SIDE, HIPWRIGHT_TRIANGLE, m, n, &alpha, A, lda, B, ldb, B, ldb)
+#define HIPWRIGHT_ANY_TYPE(T, letter)                                                              \
+  HIPWRIGHT_SCAL(letter##scal, T, T)                                                               \
+  HIPWRIGHT_ROUTINE(letter##axpy, (int n, T alpha, const T* x, int incx, T* y, int incy), n,       \
+                    &alpha, x, incx, y, incy)                                                      \
+  HIPWRIGHT_ROUTINE(letter##copy, (int n, const T* x, int incx, T* y, int incy), n, x, incx, y,    \
+                    incy)                                                                          \
+  HIPWRIGHT_ROUTINE(letter##swap, (int n, T* x, int incx, T* y, int incy), n, x, incx, y, incy)    \
+  HIPWRIGHT_ROUTINE(letter##gemv,                                                                  \
+                    (char trans, int m, int n, T alpha, const T* A, int lda, const T* x, int incx, \
+                     T beta, T* y, int incy),                                                      \
+                    HIPWRIGHT_TRANS(trans), m, n, &alpha, A, lda, x, incx, &beta, y, incy)         \
+  HIPWRIGHT_ROUTINE(letter##gbmv,                                                                  \
+                    (char trans, int m, int n, int kl, int ku, T alpha, const T* A, int lda,       \
+                     const T* x, int incx, T beta, T* y, int incy),                                \
+                    HIPWRIGHT_TRANS(trans), m, n, kl, ku, &alpha, A, lda, x, incx, &beta, y, incy) \
+  HIPWRIGHT_TRIANGULAR(T, letter##trmv, letter##tbmv, letter##tpmv)                                \
+  HIPWRIGHT_TRIANGULAR(T, letter##trsv, letter##tbsv, letter##tpsv)                                \
+  HIPWRIGHT_ROUTINE(letter##gemm,                                                                  \
+                    (char transa, char transb, int m, int n, int k, T alpha, const T* A, int lda,  \
+                     const T* B, int ldb, T beta, T* C, int ldc),                                  \
+                    HIPWRIGHT_TRANS(transa), HIPWRIGHT_TRANS(transb), m, n, k, &alpha, A, lda, B,  \
+                    ldb, &beta, C, ldc)                                                            \
+  HIPWRIGHT_MIRRORED_BY_MATRICES(T, T, letter##sy)                                                 \
+  HIPWRIGHT_ROUTINE(letter##trsm,                                                                  \
+                    (char side, char uplo, char trans, char diag, int m, int n, T alpha,           \
+                     const T* A, int lda, T* B, int ldb),                                          \
+                    HIPWRIGHT_SIDE, HIPWRIGHT_TRIANGLE, m, n, &alpha, (T*)A, lda, B, ldb)          \
+  HIPWRIGHT_ROUTINE(letter##trmm,                                                                  \
+                    (char side, char uplo, char trans, char diag, int m, int n, T alpha,           \
+                     const T* A, int lda, T* B, int ldb),                                          \
+                    HIPWRIGHT_SIDE, HIPWRIGHT_TRIANGLE, m, n, &alpha, A, lda, B, ldb, B, ldb)
 
-#define HIPWRIGHT_REAL_TYPE(T, letter, index) \
-  HIPWRIGHT_NORM(T, letter##nrm2, T) \
-  HIPWRIGHT_NORM(T, letter##asum, T) \
-  HIPWRIGHT_NORM(int, index##amax, T) \
-  HIPWRIGHT_NORM(int, index##amin, T) \
-  HIPWRIGHT_DOT(letter##dot, T) \
-  HIPWRIGHT_ROT(letter##rot, T, T, T) \
-  HIPWRIGHT_ROUTINE(letter##rotg, (T* sa, T* sb, T* sc, T* ss), sa, sb, sc, ss) \
-  HIPWRIGHT_ROUTINE(letter##rotm, (int n, T* x, int incx, T* y, int incy, const T* sparam), n, x, incx, y, incy, sparam) \
-  HIPWRIGHT_ROUTINE(letter##rotmg, (T* sd1, T* sd2, T* sx1, const T* sy1, T* sparam), sd1, sd2, sx1, sy1, sparam) \
-  HIPWRIGHT_GER(letter##ger, T) \
+#define HIPWRIGHT_REAL_TYPE(T, letter, index)                                                      \
+  HIPWRIGHT_NORM(T, letter##nrm2, T)                                                               \
+  HIPWRIGHT_NORM(T, letter##asum, T)                                                               \
+  HIPWRIGHT_NORM(int, index##amax, T)                                                              \
+  HIPWRIGHT_NORM(int, index##amin, T)                                                              \
+  HIPWRIGHT_DOT(letter##dot, T)                                                                    \
+  HIPWRIGHT_ROT(letter##rot, T, T, T)                                                              \
+  HIPWRIGHT_ROUTINE(letter##rotg, (T * sa, T * sb, T * sc, T * ss), sa, sb, sc, ss)                \
+  HIPWRIGHT_ROUTINE(letter##rotm, (int n, T* x, int incx, T* y, int incy, const T* sparam), n, x,  \
+                    incx, y, incy, sparam)                                                         \
+  HIPWRIGHT_ROUTINE(letter##rotmg, (T * sd1, T * sd2, T * sx1, const T* sy1, T* sparam), sd1, sd2, \
+                    sx1, sy1, sparam)                                                              \
+  HIPWRIGHT_GER(letter##ger, T)                                                                    \
   HIPWRIGHT_MIRRORED_BY_VECTORS(T, T, letter##sy, letter##sb, letter##sp)
 
 // `toReal` starts the names of those that give a real number, and `byReal` of those that take one.
-#define HIPWRIGHT_COMPLEX_TYPE(T, Real, letter, index, toReal, byReal) \
-  HIPWRIGHT_NORM(Real, toReal##nrm2, T) \
-  HIPWRIGHT_NORM(Real, toReal##asum, T) \
-  HIPWRIGHT_NORM(int, index##amax, T) \
-  HIPWRIGHT_NORM(int, index##amin, T) \
-  HIPWRIGHT_DOT(letter##dotu, T) \
-  HIPWRIGHT_DOT(letter##dotc, T) \
-  HIPWRIGHT_SCAL(byReal##scal, T, Real) \
-  HIPWRIGHT_ROT(letter##rot, T, Real, T) \
-  HIPWRIGHT_ROT(byReal##rot, T, Real, Real) \
-  HIPWRIGHT_ROUTINE(letter##rotg, (T* ca, T cb, Real* sc, T* cs), ca, &cb, sc, cs) \
-  HIPWRIGHT_GER(letter##geru, T) \
-  HIPWRIGHT_GER(letter##gerc, T) \
-  HIPWRIGHT_MIRRORED_BY_VECTORS(T, Real, letter##he, letter##hb, letter##hp) \
+#define HIPWRIGHT_COMPLEX_TYPE(T, Real, letter, index, toReal, byReal)                             \
+  HIPWRIGHT_NORM(Real, toReal##nrm2, T)                                                            \
+  HIPWRIGHT_NORM(Real, toReal##asum, T)                                                            \
+  HIPWRIGHT_NORM(int, index##amax, T)                                                              \
+  HIPWRIGHT_NORM(int, index##amin, T)                                                              \
+  HIPWRIGHT_DOT(letter##dotu, T)                                                                   \
+  HIPWRIGHT_DOT(letter##dotc, T)                                                                   \
+  HIPWRIGHT_SCAL(byReal##scal, T, Real)                                                            \
+  HIPWRIGHT_ROT(letter##rot, T, Real, T)                                                           \
+  HIPWRIGHT_ROT(byReal##rot, T, Real, Real)                                                        \
+  HIPWRIGHT_ROUTINE(letter##rotg, (T * ca, T cb, Real * sc, T * cs), ca, &cb, sc, cs)              \
+  HIPWRIGHT_GER(letter##geru, T)                                                                   \
+  HIPWRIGHT_GER(letter##gerc, T)                                                                   \
+  HIPWRIGHT_MIRRORED_BY_VECTORS(T, Real, letter##he, letter##hb, letter##hp)                       \
   HIPWRIGHT_MIRRORED_BY_MATRICES(T, Real, letter##he)
 // NOLINTEND(bugprone-macro-parentheses)
 
