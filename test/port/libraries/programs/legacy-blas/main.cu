@@ -153,7 +153,7 @@ int main() {
   REAL_TYPE(double, D, Id)
   COMPLEX_TYPE(cuComplex, float, C, Ic, Sc, Cs)
   COMPLEX_TYPE(cuDoubleComplex, double, Z, Iz, Dz, Zd)
-  printf("checked: %d\n", checks > 900);
+  printf("checked: %d\n", checks);
   printf("no failure: %d\n", cublasGetError() == CUBLAS_STATUS_SUCCESS);
 
   printf("version: %d\n", failsInAnotherFile() >= 11000);
