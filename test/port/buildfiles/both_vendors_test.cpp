@@ -210,6 +210,31 @@ void newer(cublasHandle_t handle, float factor, float* x) {
     CHECK(fs::exists(folder / "older.o"));
 }
 
+TEST_CASE("on NVIDIA a kernel keeps its hints, and gains nothing from another unit's Thrust") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
+  writeFile(original / "hinted.cu", R"(struct Table { float at[8]; };
+int cuda, cub;
+__device__ __inline_hint__ float pick(const float* at) { return at[threadIdx.x]; }
+__global__ void __maxnreg__(40) look(const __grid_constant__ Table table, float* out) {
+  *out = pick(table.at);
+}
+void clear(float* out) { cudaMemset(out, 0, 4); }
+)");
+  writeFile(original / "filled.cu", R"(#include <thrust/execution_policy.h>
+#include <thrust/fill.h>
+void fill(int* at) { thrust::fill(thrust::cuda::par, at, at + 8, 1); }
+)");
+  writeFile(original / "Makefile", "all:\n\tnvcc -arch=sm_80 -c hinted.cu filled.cu\n");
+  shop.port(original, {"--style", GENERATE("hip", "compat")});
+  fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
+  shop.script("make");
+  for (const fs::path& folder : {original, forNvidia})
+    buildForNvidia(folder, "NVCC_PREPEND_FLAGS=--keep make");
+  CHECK(readFile(original / "hinted.ptx").find(".maxnreg 40") != std::string::npos);
+  CHECK(readFile(forNvidia / "hinted.ptx") == readFile(original / "hinted.ptx"));
+}
+
 TEST_CASE("a call that the runtime and the driver share takes no argument, or a null one") {
   const Workshop shop;
   const fs::path original = shop.folder / "original";

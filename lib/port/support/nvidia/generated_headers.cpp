@@ -308,11 +308,12 @@ extern "C++" {{
   text += hipOnNvidiaFiles().front().bytes;
   text += "#ifdef __cplusplus\n}\n#endif\n";
 
+  // Every unit of the tree gets this, so it takes no more of Thrust than its namespace's name.
   if (port.names.contains("thrust") && port.names.contains("hip"))
-    text +=
-        "#ifdef __CUDACC__\n#include <thrust/execution_policy.h>\n"
-        "namespace thrust { namespace hip = cuda; namespace system { namespace hip = cuda; } }\n"
-        "#endif\n";
+    text += "#ifdef __CUDACC__\n#include <thrust/detail/config.h>\nTHRUST_NAMESPACE_BEGIN\n"
+            "namespace cuda {}\nnamespace hip = cuda;\n"
+            "namespace system { namespace cuda {} namespace hip = cuda; }\n"
+            "THRUST_NAMESPACE_END\n#endif\n";
   return text + "#endif\n" + atEachInclude;
 }
 
