@@ -83,6 +83,14 @@ int main() {
   CHECK(preludeFor(Files{{"main.cpp", text}}) == "wide");
 }
 
+TEST_CASE("a name that a wrapped Thrust lacks is not taken for the standard library's") {
+  const char* const text = "namespace own { void f(); }\n#include <thrust/copy.h>\n"
+                           "void g() { own::thrust::adjacent_difference(1); }";
+  CHECK(preludeFor(text, {"-DTHRUST_CUB_WRAPPED_NAMESPACE=own"}) == "wide");
+  CHECK(preludeFor("namespace own { using namespace std; }\n"
+                   "void g() { own::adjacent_difference(cudaFree(0)); }") == "narrow");
+}
+
 TEST_CASE("a standard header that the unit does not include changes nothing") {
   const char* const text = GENERATE(
       // The unit's own names clash with the header's.

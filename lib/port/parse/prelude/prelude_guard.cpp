@@ -336,13 +336,17 @@ private:
     size_t outermost = token;
     while (file[outermost - 1].is("::") && file[outermost - 2].isIdentifier())
       outermost -= 2;
-    if (outermost == token)
-      return false;
     ASTContext& ast = unit_.ast();
-    const auto* space = ast.getTranslationUnitDecl()
-                            ->lookup(&ast.Idents.get(file[outermost].text))
-                            .find_first<NamespaceDecl>();
-    return space && unit_.belongsToCuda(*space);
+    const DeclContext* scope = ast.getTranslationUnitDecl();
+    // A project may wrap Thrust in a namespace of its own.
+    for (size_t part = outermost; part < token; part += 2) {
+      const auto* space =
+          scope->lookup(&ast.Idents.get(file[part].text)).find_first<NamespaceDecl>();
+      if (!space || unit_.belongsToCuda(*space))
+        return space != nullptr;
+      scope = space;
+    }
+    return false;
   }
 
   bool isForeignName(std::string_view word, bool mayBeInStd, SourceLocation use) {

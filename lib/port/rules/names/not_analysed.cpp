@@ -46,7 +46,8 @@ public:
                             });
       note(values, *declaration, function->getReturnType());
     } else if (const auto* value = dyn_cast<ValueDecl>(declaration)) {
-      note(values, *declaration, value->getType());
+      if (!noteLocal(*value))
+        note(values, *declaration, value->getType());
     } else if (const auto* alias = dyn_cast<TypedefNameDecl>(declaration)) {
       note(types, *declaration, alias->getUnderlyingType());
     }
@@ -66,6 +67,17 @@ public:
     return true;
   }
 
+  /// A macro's body may be used in any function, and so may name any local variable.
+  unsigned familyOfName(FileId file, const Token& name, bool isInMacro) const {
+    unsigned family = values.lookup(name.text);
+    if (const auto found = locals_.find(name.text); found != locals_.end())
+      for (const auto& [scope, local] : found->second)
+        if (isInMacro ||
+            (scope.file == file && scope.begin <= name.offset && name.offset < scope.end))
+          family |= local;
+    return family;
+  }
+
   llvm::StringMap<unsigned> values;
   llvm::StringMap<unsigned> types;
   /// From the start of each to its end.
@@ -74,6 +86,29 @@ public:
   std::vector<SourceLocation> parsed;
 
 private:
+  /// False unless the value's function is one stretch of text, with no file included in it.
+  bool noteLocal(const ValueDecl& value) {
+    const auto* variable = dyn_cast<VarDecl>(&value);
+    if (!variable || !variable->isLocalVarDeclOrParm() || !variable->getIdentifier())
+      return false;
+    const unsigned family = familyOf(value.getType());
+    if (family == 0)
+      return true;
+    const auto* owner = dyn_cast<FunctionDecl>(value.getDeclContext());
+    const auto scope = owner ? unit.spelled(owner->getSourceRange()) : std::nullopt;
+    if (!scope || owner->getEndLoc().isMacroID())
+      return false;
+    const LexedFile& file = unit.file(scope->file).lexed;
+    const auto directives = file.directives();
+    const auto offsetOf = [&](const Directive& one) { return file[one.tokens.begin].offset; };
+    for (auto next = std::ranges::lower_bound(directives, scope->begin, {}, offsetOf);
+         next != directives.end() && offsetOf(*next) < scope->end; ++next)
+      if (next->keyword == "include")
+        return false;
+    locals_[value.getName()].emplace_back(*scope, family);
+    return true;
+  }
+
   void note(llvm::StringMap<unsigned>& names, const NamedDecl& declaration, QualType type) {
     if (const unsigned family = declaration.getIdentifier() ? familyOf(type) : 0)
       names[declaration.getName()] |= family;
@@ -92,6 +127,8 @@ private:
     }
     return 0;
   }
+
+  llvm::StringMap<std::vector<std::pair<Span, unsigned>>> locals_;
 };
 
 struct Concern {
@@ -131,7 +168,8 @@ private:
     const size_t after =
         file_[token + 1].is("[") ? closingBracket(file_, token + 1).value_or(token) + 1 : token + 1;
     const unsigned family =
-        survey_.values.lookup(file_[token].text) | declared_.lookup(file_[token].text);
+        survey_.familyOfName(id_, file_[token], file_.directiveOf(token) != nullptr) |
+        declared_.lookup(file_[token].text);
     if (isAnyOf(file_[after], {".", "->"}))
       return family & pairs ? unsigned(halves) : 0;
     return family;

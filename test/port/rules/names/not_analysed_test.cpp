@@ -26,6 +26,25 @@ __global__ void k(__half* h, int* out, int n) {
   CHECK(ported.outline() == "7:note:inactive-code");
 }
 
+TEST_CASE("a local variable's type bears on its own function and on macros, not on other code") {
+  const Ported ported = portText(R"(#include <cuda.h>
+#define STRICT 0
+void release(CUdeviceptr p) {
+#if STRICT
+  p += 16;
+#endif
+  cuMemFree(p);
+}
+#if STRICT
+const char* skip(const char* p) { return p + 16; }
+#endif
+#if STRICT
+#define ADVANCE p += 16
+#endif
+)");
+  CHECK(ported.outline() == "5:note:inactive-code 13:note:inactive-code");
+}
+
 TEST_CASE("a statement that the parse drops is reported if it needs types") {
   CHECK(portText(R"(#include <cuda_fp16.h>
 #include "missing.h"
