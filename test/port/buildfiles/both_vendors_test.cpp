@@ -235,6 +235,30 @@ void fill(int* at) { thrust::fill(thrust::cuda::par, at, at + 8, 1); }
   CHECK(readFile(forNvidia / "hinted.ptx") == readFile(original / "hinted.ptx"));
 }
 
+TEST_CASE(
+    "units whose header includes each vendor's runtime, and that call CUDA's, build for both") {
+  const Workshop shop;
+  const fs::path original = shop.folder / "original", forNvidia = shop.folder / "nvidia";
+  writeFile(original / "gpu.h", R"(#if defined(__HIPCC__) || defined(__HIP_PLATFORM_AMD__)
+#include <hip/hip_runtime.h>
+#else
+#include <cuda_runtime.h>
+#endif
+)");
+  writeFile(original / "device.cu", R"(#include "gpu.h"
+__global__ void clear(float* at) { *at = 0; }
+int finish() { return cudaDeviceSynchronize(); }
+)");
+  writeFile(original / "host.cpp", "#include \"gpu.h\"\nint drop() { return cudaFree(0); }\n");
+  writeFile(original / "Makefile", "all:\n\tnvcc -c device.cu\n\tnvcc -c host.cpp\n");
+  shop.port(original, {"--style", GENERATE("hip", "compat")});
+  fs::copy(shop.sources, forNvidia, fs::copy_options::recursive);
+  shop.script("make");
+  buildForNvidia(forNvidia, "make");
+  for (const fs::path& folder : {shop.sources, forNvidia})
+    CHECK(fs::exists(folder / "host.o"));
+}
+
 TEST_CASE("a call that the runtime and the driver share takes no argument, or a null one") {
   const Workshop shop;
   const fs::path original = shop.folder / "original";

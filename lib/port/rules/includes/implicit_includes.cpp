@@ -44,16 +44,19 @@ bool configuresHip(const LexedFile& file, const Directive& definition) {
 class IncludeAdder {
 public:
   IncludeAdder(const TreeView& tree, const SupportNeeds& support, Proposals& proposals)
-      : tree_(tree), support_(support), proposals_(proposals), usesCuda_(tree.files.size()) {
-    for (const FileView& view : tree.files)
+      : tree_(tree), support_(support), proposals_(proposals), usesCuda_(tree.files.size()),
+        isRenamed_(tree.files.size()) {
+    for (const FileView& view : tree.files) {
       usesCuda_[view.file.id] = usesCuda(view, false);
+      isRenamed_[view.file.id] = isRenamed(view, false);
+    }
     for (const Paste& paste : tree.pastes)
       if (tree.table.find(paste.result()))
         usesCuda_[paste.expandedAt.file] = true;
     // The support headers include the runtime themselves.
     for (const FileView& view : tree.files)
       if (isWithin(view.file.path, support.folder))
-        usesCuda_[view.file.id] = false;
+        usesCuda_[view.file.id] = isRenamed_[view.file.id] = false;
   }
 
   ImplicitIncludes addAll() {
@@ -62,7 +65,9 @@ public:
       if (!root.file.ported)
         continue;
       std::set<FileId> visited;
-      const Include* runtime = runtimeAtTop(root, visited);
+      // The author's include for HIP alone does not give NVIDIA's build the names of the port.
+      const bool forBoth = llvm::any_of(unit.reached, [&](FileId id) { return isRenamed_[id]; });
+      const Include* runtime = runtimeAtTop(root, forBoth, visited);
       if (support_.compiledAtRunTime.contains(unit.file)) {
         addRuntimeForHipcc(unit, runtime != nullptr);
         continue;
@@ -134,19 +139,50 @@ private:
                                [&](const Chevrons& launch) { return counts(launch.open.begin); });
   }
 
+  static bool isRenamed(const FileView& view, bool plainly) {
+    return llvm::any_of(view.names, [&](const CudaName& name) {
+      return !name.row->hip.empty() && name.row->hip != name.row->cuda &&
+             view.audienceAt(name.token) != Audience::oneVendor &&
+             !(plainly &&
+               (view.lexed.isConditional(name.token) || view.lexed[name.token].directive >= 0));
+    });
+  }
+
+  /// Whether the unit has the toolkit's headers, and only in branches for one vendor.
+  bool includesByVendor(const Unit& unit) const {
+    bool includesAny = false;
+    for (const FileId id : unit.reached) {
+      const FileView& view = tree_.files[id];
+      for (const auto& [include, target] :
+           llvm::zip(view.lexed.includes(), tree_.project.includes[id])) {
+        if (!target.toolkitHeader)
+          continue;
+        const size_t token = view.lexed.directives()[include.directive].tokens.begin;
+        if (view.audienceAt(token) != Audience::oneVendor)
+          return false;
+        includesAny = true;
+      }
+    }
+    return includesAny;
+  }
+
   bool needsRuntime(const Unit& unit) const {
     const FileView& root = tree_.files[unit.file];
     if (unit.language == Language::cuda)
       return std::ranges::any_of(unit.reached, [&](FileId file) { return usesCuda_[file]; });
+    if (unit.language != Language::header)
+      return includesByVendor(unit) && llvm::any_of(unit.reached, [&](FileId file) {
+               return isRenamed_[file] && isRenamed(tree_.files[file], true);
+             });
     // A header's unseen includers may be built without any GPU compiler.
-    return unit.language == Language::header && usesCuda(root, true) &&
-           std::ranges::any_of(root.lexed.tokens(),
-                               [](const Token& token) { return isCudaKeyword(token.text); });
+    return usesCuda(root, true) && std::ranges::any_of(root.lexed.tokens(), [](const Token& token) {
+             return isCudaKeyword(token.text);
+           });
   }
 
   /// The include that brings the runtime in before the project has declared or defined anything,
   /// which might use it or disturb it.
-  const Include* runtimeAtTop(const FileView& view, std::set<FileId>& visited) const {
+  const Include* runtimeAtTop(const FileView& view, bool forBoth, std::set<FileId>& visited) const {
     if (!visited.insert(view.file.id).second)
       return nullptr;
     const LexedFile& file = view.lexed;
@@ -161,8 +197,8 @@ private:
         const IncludeTarget& target =
             tree_.project.includes[view.file.id][include - file.includes().begin()];
         const bool isForHip = view.audienceAt(token) == Audience::oneVendor;
-        if ((include->name == hipRuntimeHeader && isForHip) ||
-            (!file.isConditional(token) && bringsRuntime(*include, target, visited)))
+        if ((include->name == hipRuntimeHeader && isForHip && !forBoth) ||
+            (!file.isConditional(token) && bringsRuntime(*include, target, forBoth, visited)))
           return &*include;
         if (!target.files.empty() &&
             include->name.find(supportFolderName) == std::string_view::npos)
@@ -173,7 +209,7 @@ private:
     return nullptr;
   }
 
-  bool bringsRuntime(const Include& include, const IncludeTarget& target,
+  bool bringsRuntime(const Include& include, const IncludeTarget& target, bool forBoth,
                      std::set<FileId>& visited) const {
     if (!target.files.empty()) {
       const FileView& header = tree_.files[*target.files.begin()];
@@ -181,7 +217,7 @@ private:
         const Mapping* row = tree_.table.find(header.file.path.filename().native());
         return row && row->hip == hipRuntimeHeader;
       }
-      return header.file.ported && runtimeAtTop(header, visited);
+      return header.file.ported && runtimeAtTop(header, forBoth, visited);
     }
     return (target.toolkitHeader ? target.toolkitHeader->hip : include.name) == hipRuntimeHeader;
   }
@@ -296,6 +332,7 @@ private:
   const SupportNeeds& support_;
   Proposals& proposals_;
   std::vector<bool> usesCuda_;
+  std::vector<bool> isRenamed_;
   std::map<FileId, std::set<std::string_view>> optionsByFile_;
 };
 
