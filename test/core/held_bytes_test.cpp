@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <algorithm>
+#include <sys/resource.h>
 #include <vector>
 
 using namespace hipwright;
@@ -26,4 +27,21 @@ TEST_CASE("lasting bytes past the budget go to a file, and read the same") {
   }
   held.clear();
   CHECK(!HeldBytes::lasting(bytesOf(0)).isInScratchFile());
+}
+
+TEST_CASE("bytes that are used in turn, and do not fit together, are not fetched at each use") {
+  const HeldBytes text = HeldBytes::lasting(std::string(25 << 20, 't'));
+  const HeldBytes tokens = HeldBytes::lasting(std::string(25 << 20, 'k'));
+  REQUIRE((text.isInScratchFile() && tokens.isInScratchFile()));
+  const auto pageFaults = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_minflt;
+  };
+  const long before = pageFaults();
+  int matches = 0;
+  for (size_t at = 0; at < 10000; ++at)
+    matches += text.view()[at] == 't' && tokens.view()[at] == 'k';
+  CHECK(matches == 10000);
+  CHECK(pageFaults() - before < 1000);
 }

@@ -4,6 +4,7 @@
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Path.h>
 
+#include <chrono>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -15,6 +16,8 @@ namespace {
 constexpr size_t mostInMemory = size_t{24} << 20;
 constexpr size_t mostResident = size_t{24} << 20;
 constexpr size_t mostInFile = size_t{64} << 30;
+/// What is in use together may not fit, as one file's text and tokens, and must not take turns.
+constexpr std::chrono::milliseconds shortestStay{10};
 /// Linux maps this much around a page that is read.
 constexpr size_t mappedAtOnce = size_t{64} << 10;
 
@@ -43,11 +46,16 @@ public:
     return isWritten ? static_cast<const char*>(mapping_) + offset : nullptr;
   }
 
-  /// Returns whether it gave all pages back.
+  /// Returns whether it gave all pages back. A forked worker keeps them: it reads one unit's files
+  /// in no order, and would fetch them again without end.
   bool noteUse(size_t bytes) {
-    resident_ += bytes + mappedAtOnce / 2;
-    if (resident_ <= mostResident)
+    if (getpid() != owner_)
       return false;
+    resident_ += bytes + mappedAtOnce / 2;
+    const auto now = std::chrono::steady_clock::now();
+    if (resident_ <= mostResident || now - givenBackAt_.load() < shortestStay)
+      return false;
+    givenBackAt_ = now;
     resident_ = bytes;
     madvise(mapping_, std::min<size_t>(size_, mostInFile), MADV_DONTNEED);
     return true;
@@ -69,6 +77,7 @@ private:
   void* mapping_ = MAP_FAILED;
   std::atomic<size_t> size_ = 0;
   std::atomic<size_t> resident_ = 0;
+  std::atomic<std::chrono::steady_clock::time_point> givenBackAt_;
 };
 
 } // namespace
