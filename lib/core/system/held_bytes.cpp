@@ -48,12 +48,12 @@ public:
 
   /// Returns whether it gave all pages back. A forked worker keeps them: it reads one unit's files
   /// in no order, and would fetch them again without end.
-  bool noteUse(size_t bytes) {
+  bool noteUse(size_t bytes, bool wasJustInUse) {
     if (getpid() != owner_)
       return false;
     resident_ += bytes + mappedAtOnce / 2;
     const auto now = std::chrono::steady_clock::now();
-    if (resident_ <= mostResident || now - givenBackAt_.load() < shortestStay)
+    if (resident_ <= mostResident || (wasJustInUse && now - givenBackAt_.load() < shortestStay))
       return false;
     givenBackAt_ = now;
     resident_ = bytes;
@@ -105,7 +105,8 @@ HeldBytes HeldBytes::lasting(std::string_view bytes) {
 }
 
 void HeldBytes::noteFirstUse() const {
-  if (ScratchFile::instance().noteUse(bytes_.size()))
+  const unsigned usedIn = std::atomic_ref(usedIn_).load(std::memory_order_relaxed);
+  if (ScratchFile::instance().noteUse(bytes_.size(), usedIn > 0 && currentRound() - usedIn <= 4))
     ++currentRound();
   // Bytes that fill the room by themselves would otherwise be given back at each use.
   std::atomic_ref(usedIn_).store(currentRound(), std::memory_order_relaxed);

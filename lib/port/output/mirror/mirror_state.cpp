@@ -1,6 +1,7 @@
 #include "port/output/mirror/mirror_state.h"
 
 #include "core/error.h"
+#include "core/system/staged_file.h"
 #include "port/review/stored_files.h"
 
 #include <llvm/Support/JSON.h>
@@ -112,6 +113,37 @@ std::string withOurSide(std::string_view text) {
   return kept;
 }
 
+/// In pieces, since the whole is a fifth of the tree's size.
+void writeState(const MirrorState& state, const StagedFile::Sink& sink) {
+  constexpr size_t pieceSize = size_t{256} << 10;
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  json::OStream out(stream, 1);
+  const auto writeEach = [&](const auto& entries, const auto& writeFields) {
+    for (const auto& [name, entry] : entries) {
+      out.attributeObject(escapedPath(name), [&] { writeFields(entry); });
+      if (text.size() >= pieceSize)
+        sink(std::exchange(text, ""));
+    }
+  };
+  out.object([&] {
+    out.attribute("version", stateVersion);
+    out.attributeObject("files", [&] {
+      writeEach(state.files, [&](const PortRecord& record) { writeRecord(out, record); });
+    });
+    if (state.pending.empty())
+      return;
+    out.attributeObject("pending", [&] {
+      writeEach(state.pending, [&](const PendingWrite& write) {
+        out.attribute("before", write.before);
+        out.attribute("result", write.result);
+        writeRecord(out, write.record);
+      });
+    });
+  });
+  sink(text + '\n');
+}
+
 } // namespace
 
 MirrorState readMirrorState(const fs::path& folder, bool force) {
@@ -144,27 +176,9 @@ MirrorState readMirrorState(const fs::path& folder, bool force) {
 }
 
 void writeMirrorState(const fs::path& folder, const MirrorState& state) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  json::OStream out(stream, 1);
-  out.object([&] {
-    out.attribute("version", stateVersion);
-    out.attributeObject("files", [&] {
-      for (const auto& file : state.files)
-        out.attributeObject(escapedPath(file.first), [&] { writeRecord(out, file.second); });
-    });
-    if (state.pending.empty())
-      return;
-    out.attributeObject("pending", [&] {
-      for (const auto& write : state.pending)
-        out.attributeObject(escapedPath(write.first), [&] {
-          out.attribute("before", write.second.before);
-          out.attribute("result", write.second.result);
-          writeRecord(out, write.second.record);
-        });
-    });
-  });
-  writeFile(folder / stateFileName, text + '\n');
+  StagedFile(folder / stateFileName, std::nullopt, [&](const StagedFile::Sink& sink) {
+    writeState(state, sink);
+  }).commit();
 }
 
 } // namespace hipwright
