@@ -24,6 +24,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <malloc.h>
 
 namespace hipwright {
 namespace {
@@ -164,6 +165,8 @@ private:
         selection.seeds() && output_.destination == Destination::none && !noCuda;
     draft->plan =
         planPort(project, table_, hasRelated ? parses : std::exchange(parses, {}), options);
+    // The rules' threads have freed much that this one cannot reuse.
+    malloc_trim(0);
     RelatedFindings related;
     if (hasRelated) {
       related = relatedFindings(project, table_, parses, draft->plan, options, selection);

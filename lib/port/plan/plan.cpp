@@ -11,6 +11,7 @@
 #include <llvm/ADT/ArrayRef.h>
 
 #include <algorithm>
+#include <malloc.h>
 #include <utility>
 
 namespace hipwright {
@@ -178,6 +179,8 @@ Plan planPort(const Project& project, const MappingTable& table, std::vector<Par
               const PlanOptions& options) {
   TreeView tree = viewTree(project, table, std::move(parses));
   tree.warps = options.warps;
+  // The parses' facts are freed in small pieces, which other threads cannot reuse.
+  malloc_trim(0);
   Merger merger(tree, options);
   std::vector<FileView*> compiled;
   for (FileView& view : tree.files)

@@ -101,7 +101,7 @@ private:
     if (old && old->port == record.port)
       record.previous = old->previous;
     if (const std::optional<SourceText> text = textOf(item))
-      record.lines = hashesOf(text->text());
+      record.setLines(hashesOf(text->text()));
     if (!item.copyOf.empty() && record.lines && record.lines->size() > mostLinesOfCopy)
       record.lines.reset();
     return record;
@@ -168,7 +168,7 @@ private:
 };
 
 FileTraits traitsOf(const fs::path& relative, const PortRecord& record) {
-  FileTraits traits{relative, record.lines.value_or(std::vector<LineHash>())};
+  FileTraits traits{relative, record.lines ? *record.lines : std::vector<LineHash>()};
   std::erase(traits.hashes, lineHashes("\n").front());
   return traits;
 }

@@ -71,9 +71,11 @@ std::optional<PortRecord> readRecord(const json::Value& value) {
   if (!fields || !fields->getString("port"))
     return std::nullopt;
   const json::Array* rows = fields->getArray("lines");
-  return PortRecord{fields->getString("port")->str(),
-                    fields->getString("previous").value_or("").str(),
-                    rows ? readLines(*rows) : std::nullopt};
+  PortRecord record{fields->getString("port")->str(),
+                    fields->getString("previous").value_or("").str()};
+  if (std::optional<std::vector<LineHash>> lines = rows ? readLines(*rows) : std::nullopt)
+    record.setLines(std::move(*lines));
+  return record;
 }
 
 bool readRecords(const json::Object& stored, MirrorState& state) {

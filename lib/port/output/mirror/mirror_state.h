@@ -7,6 +7,7 @@
 #include "core/text/line_diff.h"
 
 #include <map>
+#include <memory>
 
 namespace hipwright {
 
@@ -17,10 +18,17 @@ struct PortRecord {
   std::string port; ///< Its fingerprint.
   /// That of the port before, if that was replaced unedited. It shows a file that was put back.
   std::string previous;
-  /// The ancestor for a merge; nothing for what cannot be merged.
-  std::optional<std::vector<LineHash>> lines;
+  /// The ancestor for a merge; null for what cannot be merged. Copies of a record share it.
+  std::shared_ptr<const std::vector<LineHash>> lines;
 
-  bool operator==(const PortRecord&) const = default;
+  void setLines(std::vector<LineHash> hashes) {
+    hashes.shrink_to_fit();
+    lines = std::make_shared<const std::vector<LineHash>>(std::move(hashes));
+  }
+  bool operator==(const PortRecord& other) const {
+    return port == other.port && previous == other.previous &&
+           (lines == other.lines || (lines && other.lines && *lines == *other.lines));
+  }
 };
 
 /// A write that was about to be made, and may have been.
