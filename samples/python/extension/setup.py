@@ -14,7 +14,7 @@ setup(
             ["row_sums/kernels.cu"],
             extra_compile_args={
                 "cxx": ["-O2"],
-                "nvcc": ["-O2", "--fmad=false", "-gencode", "arch=compute_80,code=sm_80"],
+                "nvcc": ["-O2", "--fmad=false", "-gencode", "arch=compute_80,code=compute_80"],
             },
         )
     ],

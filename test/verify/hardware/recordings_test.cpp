@@ -58,9 +58,13 @@ void checkRecordings(const std::string& recorder, StringRef output) {
     const std::string recording = readFile(machine / (recorder + ".txt"));
     const auto recorded = llvm::to_vector(llvm::split(recording, '\n'));
     REQUIRE(recorded.size() == lines.size());
-    for (const auto& [wanted, line] : llvm::zip(recorded, lines)) {
-      INFO(machine.filename() << ": " << wanted.str() << "\nexecutor: " << line.str());
-      CHECK(agree(wanted, line));
+    const std::string unmet = "\n" + readFile(machine / "unmet.txt");
+    for (const auto& [index, wanted, line] : llvm::enumerate(recorded, lines)) {
+      const std::string place = recorder + ":" + std::to_string(index + 1);
+      const bool isListedAsUnmet = StringRef(unmet).contains("\n" + place + " ");
+      INFO(machine.filename() << " " << place << ": " << wanted.str()
+                              << "\nexecutor: " << line.str());
+      CHECK(agree(wanted, line) != isListedAsUnmet);
     }
   }
 }

@@ -158,7 +158,7 @@ int main() {
 
   printf("version: %d\n", failsInAnotherFile() >= 11000);
   const cublasStatus status = cublasGetError();
-  printf("a wrong letter is reported: %d\n", status == CUBLAS_STATUS_INVALID_VALUE);
+  printf("a stride of 0 is reported: %d\n", status == CUBLAS_STATUS_INVALID_VALUE);
   printf("once: %d\n", cublasGetError() == CUBLAS_STATUS_SUCCESS);
   void* memory;
   printf("no elements: %d\n", cublasAlloc(0, 4, &memory) == CUBLAS_STATUS_INVALID_VALUE);
