@@ -21,7 +21,10 @@ Preferences& preferences() {
 
 /// AMD's runtime has these two alone.
 Status checkLimit(ApiLimit limit) {
-  if (!isAmd() || limit == GPU(LimitStackSize) || limit == GPU(LimitMallocHeapSize))
+  constexpr unsigned limitsOfCuda = 7;
+  if (!isAmd())
+    return static_cast<unsigned>(limit) < limitsOfCuda ? Status::success : Status::invalidValue;
+  if (limit == GPU(LimitStackSize) || limit == GPU(LimitMallocHeapSize))
     return Status::success;
   return limit == GPU(LimitPrintfFifoSize) ? Status::unsupportedLimit : Status::invalidValue;
 }
@@ -68,6 +71,9 @@ ApiError GPU(DeviceReset)() {
 }
 
 ApiError GPU(SetDeviceFlags)(unsigned flags) {
+  constexpr unsigned flagsOfCuda = 0xff;
+  if (!isAmd() && flags > flagsOfCuda)
+    return answer(Status::invalidValue);
   return answerWith([&] { return give(&currentContext().flags, flags); });
 }
 
@@ -133,6 +139,8 @@ ApiError GPU(FuncGetAttributes)(GPU(FuncAttributes) * attributes, const void* st
 
 ApiError GPU(FuncSetAttribute)(const void* standIn, GPU(FuncAttribute) attribute, int value) {
   return withKernel(standIn, [&](const Kernel& kernel) {
+    if (!isAmd() && attribute == GPU(FuncAttributePreferredSharedMemoryCarveout))
+      return value >= -1 && value <= 100 ? Status::success : Status::invalidValue;
     return attribute == GPU(FuncAttributeMaxDynamicSharedMemorySize)
                ? setDynamicSharedLimit(kernel, value)
                : Status::success;
@@ -150,6 +158,8 @@ ApiError GPU(FuncSetSharedMemConfig)(const void* standIn, GPU(SharedMemConfig)) 
 ApiError GPU(OccupancyMaxActiveBlocksPerMultiprocessor)(int* blocks, const void* standIn,
                                                         int threads, size_t sharedBytes) {
   return withKernel(standIn, [&](const Kernel& kernel) {
+    if (!isAmd() && threads <= 0)
+      return Status::invalidValue;
     return give(blocks, residentBlocks(kernel, threads, sharedBytes));
   });
 }

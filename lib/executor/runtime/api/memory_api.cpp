@@ -12,8 +12,18 @@ Direction directionOf(ApiDirection kind) {
   return static_cast<Direction>(kind);
 }
 
+/// Whether NVIDIA's runtime refuses a copy whose one end is a symbol. `viaHost` is the direction
+/// that it has if the other end is on the host.
+bool contradictsSymbol(ApiDirection kind, Direction viaHost) {
+  const Direction direction = directionOf(kind);
+  return !isAmd() && direction != viaHost && direction != Direction::deviceToDevice &&
+         direction != Direction::inferred;
+}
+
 Status copyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
                     ApiDirection kind, Queue queue) {
+  if (contradictsSymbol(kind, Direction::hostToDevice))
+    return Status::invalidDirection;
   void* to = nullptr;
   const Status status = locateSymbol(to, symbol, offset, size);
   return status == Status::success ? copyBytes(to, from, size, directionOf(kind), queue) : status;
@@ -21,6 +31,8 @@ Status copyToSymbol(const void* symbol, const void* from, size_t size, size_t of
 
 Status copyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, ApiDirection kind,
                       Queue queue) {
+  if (contradictsSymbol(kind, Direction::deviceToHost))
+    return Status::invalidDirection;
   void* from = nullptr;
   const Status status = locateSymbol(from, symbol, offset, size);
   return status == Status::success ? copyBytes(to, from, size, directionOf(kind), queue) : status;
@@ -52,10 +64,15 @@ ApiError GPU(Malloc)(void** pointer, size_t size) {
 }
 
 ApiError GPU(MallocManaged)(void** pointer, size_t size, unsigned flags) {
+  if (!isAmd() && flags != GPU(MemAttachGlobal) && flags != GPU(MemAttachHost))
+    return answer(Status::invalidValue);
   return answerWith([&] { return allocateAfterFrees(pointer, size, MemoryKind::managed, flags); });
 }
 
 ApiError GPU(HostAlloc)(void** pointer, size_t size, unsigned flags) {
+  constexpr unsigned portableMappedAndCombined = 7;
+  if (!isAmd() && flags > portableMappedAndCombined)
+    return answer(Status::invalidValue);
   return answerWith([&] { return allocateAfterFrees(pointer, size, MemoryKind::pinned, flags); });
 }
 
