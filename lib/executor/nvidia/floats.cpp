@@ -88,6 +88,10 @@ Value encodeLane(Value number, ptx::Type type) {
   return select(isNan(number), canonicalNan, bits);
 }
 
+Value withCanonicalNan(Value number) {
+  return select(isNan(number), (number.asInteger().constant(-1) >> 1).asFloat(), number);
+}
+
 Value roundToWhole(Value number, Rounding rounding) {
   static constexpr std::string_view names[] = {"llvm.roundeven", "llvm.trunc", "llvm.floor",
                                                "llvm.ceil", "llvm.round"};
@@ -131,7 +135,8 @@ Value fusedMultiplyAdd(Value a, Value b, Value c, ptx::Type type, Rounding round
     return callRuntime(a.builder(), "hipwright_ptx_directed_fma", "ddddi",
                        {a, b, c, static_cast<int>(rounding)});
   const Value product = a.resized(64) * b.resized(64);
-  return roundToFormat(sumRoundedToOdd(product, c.resized(64), rounding), type, rounding);
+  return withCanonicalNan(
+      roundToFormat(sumRoundedToOdd(product, c.resized(64), rounding), type, rounding));
 }
 
 double smallestNormal(ptx::Type type) {

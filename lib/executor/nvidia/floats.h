@@ -18,6 +18,10 @@ Value decodeLane(Value raw, ptx::Type type, unsigned lane = 0);
 /// The reverse, for a number that the format can hold.
 Value encodeLane(Value number, ptx::Type type);
 
+/// Turns any NaN into the one with all bits set but the sign. giveNvidiaNans() does that for what
+/// plain arithmetic on floats gives.
+Value withCanonicalNan(Value number);
+
 /// `number` may be a float or a double.
 Value roundToFormat(Value number, ptx::Type type, Rounding rounding);
 Value roundToWhole(Value number, Rounding rounding);

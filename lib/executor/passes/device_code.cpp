@@ -249,6 +249,8 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
     nudgeResults(module);
     fuseSharedProducts(module);
   }
+  const bool isNvidia = options.vendor == Vendor::nvidia;
+  reduceAngles(module, isNvidia && !options.code.otherRoundings);
   exposeRacingUpdates(module);
   guardHostPointers(module);
   placeSharedVariables(module, program);
@@ -258,8 +260,12 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
   runPasses(module, *host, "always-inline");
   numberSites(module, program, options);
   checkAccesses(module);
+  if (isNvidia)
+    giveNvidiaNans(module);
   hideVendorLines(module, options.vendorFolders);
   makeKernelEntries(module, program, warpSize);
+  if (isNvidia)
+    giveNvidiaAtomicSums(module);
   for (const Alias& alias : aliases)
     program.kernels.emplace_back(KernelInfo(program.kernels[alias.kernel])).unit = alias.unit;
 

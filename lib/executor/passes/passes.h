@@ -109,10 +109,21 @@ llvm::Value* fusedSum(llvm::IRBuilderBase& builder, const llvm::Instruction& sum
 /// Whether the function treats subnormal floats as zeros. retarget() forgets that.
 bool flushesSubnormals(const llvm::Function& function);
 void flushSubnormals(llvm::Function& function);
-/// Moves the results of inexact library operations by their last bit.
+/// Moves the results of inexact library operations by their last bit, and leaves the weights of
+/// texels unrounded.
 void nudgeResults(llvm::Module& module);
 /// Fuses the products that have other uses than sums, as AMD's compiler does and nvcc does not.
 void fuseSharedProducts(llvm::Module& module);
+
+// vendor_floats.cpp
+
+/// A GPU's sine and cosine take turns, as a float, so a large angle loses its last digits. NVIDIA's
+/// compiler rounds the turns toward zero, and AMD's to nearest.
+void reduceAngles(llvm::Module& module, bool roundsTowardZero);
+/// Makes each NaN that arithmetic on floats gives 0x7fffffff, wherever its bits can be seen.
+void giveNvidiaNans(llvm::Module& module);
+/// Puts hooks in place of the atomic sums, which earlier stages must see as such.
+void giveNvidiaAtomicSums(llvm::Module& module);
 
 // lane_switches.cpp
 

@@ -174,6 +174,8 @@ void nudgeResults(Module& module) {
     for (Instruction& instruction : instructions(function))
       if (roundsToWhole(instruction) && isLooselyRounded(instruction.getOperand(0)))
         tipOverEdge(instruction);
+  if (Function* sample = module.getFunction("hipwright_sample_texture"))
+    sample->setName("hipwright_sample_texture_unrounded");
   if (Function* multiply = module.getFunction("hipwright_ptx_multiply"))
     for (User* call : multiply->users())
       cast<CallBase>(call)->setArgOperand(2, IRBuilder<>(module.getContext()).getInt32(1));

@@ -72,7 +72,7 @@ Status checkShape(const Kernel& kernel, const LaunchShape& shape) {
                                            uint64_t{grid.z} * block.z}) <= UINT32_MAX
           : fitsWithin(grid, model.maxGrid);
   if (!gridFits || !fitsWithin(block, model.maxBlock) || block.count() > maxBlockThreads)
-    return Status::invalidConfiguration;
+    return launchesAnswerAsDriver() ? Status::invalidValue : Status::invalidConfiguration;
   if (block.count() > kernel.maxThreads)
     return isAmd() ? Status::launchFailure : Status::invalidValue;
   if (dynamicSharedBytes > dynamicSharedLimit(kernel))
@@ -214,7 +214,7 @@ Status launchKernel(const void* standIn, const LaunchShape& shape, void** argume
   const auto lock = lockRuntime();
   const Kernel* kernel = kernelFor(standIn);
   if (!kernel)
-    return Status::invalidFunction;
+    return launchesAnswerAsDriver() ? Status::invalidHandle : Status::invalidFunction;
   if (const Status status = checkShape(*kernel, shape); status != Status::success)
     return status;
 

@@ -19,6 +19,7 @@ enum class Status {
   noCodeForDevice = 209,
   unsupportedLimit = 215,
   contextInUse = 216,
+  peerUnsupported = 217,
   invalidPtx = 218,
   fileNotFound = 301,
   invalidHandle = 400,
@@ -37,6 +38,7 @@ enum class Status {
   captureUnsupported = 900,
   captureInvalidated = 901,
   captureUnmatched = 903,
+  captureImplicit = 906,
   graphUpdateFailure = 910,
 };
 
@@ -62,5 +64,8 @@ bool hasLastingError();
 
 /// True of HIP before 7.0. Each vendor's API defines it.
 bool successClearsLastError();
+/// True of CUDA from 13.0, whose runtime gives the driver's statuses for a launch. Each vendor's
+/// API defines it.
+bool launchesAnswerAsDriver();
 
 } // namespace hipwright::runtime

@@ -19,7 +19,20 @@ constexpr unsigned nonBlockingFlag = 1;
 struct LegacyStream : Stream {
   /// The last work of each blocking stream that has had any since this one did.
   std::set<Ticket> blockingWork;
+  /// Those that a blocking stream began or joined.
+  std::vector<std::weak_ptr<Capture>> blockingCaptures;
 };
+
+/// The legacy stream would have to wait for work that is only being recorded.
+bool spoilsCaptures(const Stream& stream) {
+  LegacyStream& legacy = immortal<LegacyStream>();
+  if (&stream != &legacy)
+    return false;
+  for (const std::weak_ptr<Capture>& noted : legacy.blockingCaptures)
+    if (const std::shared_ptr<Capture> capture = noted.lock(); capture && !capture->ended)
+      return capture->invalidated = true;
+  return false;
+}
 
 /// The host has waited for these, which have finished.
 Status concludeWait(schedule::Tickets tickets) {
@@ -50,7 +63,8 @@ Status awaitStream(const void* stream, bool isQuery) {
     found->capture->invalidated = true;
     return Status::captureUnsupported;
   }
-  return awaitWork(found->predecessors(), isQuery);
+  return spoilsCaptures(*found) ? Status::captureImplicit
+                                : awaitWork(found->predecessors(), isQuery);
 }
 
 Status awaitEvent(const void* event, bool isQuery) {
@@ -92,6 +106,17 @@ void Stream::advanceTo(Ticket ticket) {
   last = ticket;
 }
 
+void Stream::enter(std::shared_ptr<Capture> entered) {
+  capture = std::move(entered);
+  if ((flags & nonBlockingFlag) != 0)
+    return;
+  auto& captures = immortal<LegacyStream>().blockingCaptures;
+  std::erase_if(captures, [](const std::weak_ptr<Capture>& noted) {
+    return noted.expired() || noted.lock()->ended;
+  });
+  captures.push_back(capture);
+}
+
 void Event::recordAt(Ticket place) {
   ticket = place;
   time = std::chrono::steady_clock::now();
@@ -123,6 +148,8 @@ Status submitTask(const void* stream, StreamTask task, bool blocks) {
   }
   if (found->isCapturing())
     return addToCapture(*found, std::move(task));
+  if (spoilsCaptures(*found))
+    return Status::captureImplicit;
   const Ticket ticket = schedule::add(std::make_shared<StreamTask>(std::move(task)),
                                       found->predecessors(), schedule::findSubmitter());
   found->advanceTo(ticket);

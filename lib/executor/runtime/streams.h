@@ -50,6 +50,7 @@ struct Stream {
   std::vector<Ticket> predecessors() const;
   /// That work, which follows all of predecessors(), is now the last.
   void advanceTo(Ticket ticket);
+  void enter(std::shared_ptr<Capture> entered);
 
   static inline uint64_t count = 0;
 };

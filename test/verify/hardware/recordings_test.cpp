@@ -29,8 +29,7 @@ std::string executed(const std::string& recorder, const Command& arguments = {})
   return run.out;
 }
 
-/// The loosest bound that the PTX manual gives for an approximate instruction is tanh's, of 2^-11.
-bool isClose(StringRef recorded, StringRef result) {
+bool isClose(StringRef recorded, StringRef result, float bound) {
   const auto asFloat = [](StringRef digits) {
     uint32_t bits = 0;
     REQUIRE(llvm::to_integer(digits, bits, 16));
@@ -38,7 +37,7 @@ bool isClose(StringRef recorded, StringRef result) {
   };
   const float one = asFloat(recorded), other = asFloat(result);
   return one == other || (std::isnan(one) && std::isnan(other)) ||
-         (std::isfinite(one) && std::abs(one - other) <= 0x1p-11F * std::max(1.F, std::abs(one)));
+         (std::isfinite(one) && std::abs(one - other) <= bound * std::max(1.F, std::abs(one)));
 }
 
 bool agree(StringRef recorded, StringRef line) {
@@ -46,8 +45,13 @@ bool agree(StringRef recorded, StringRef line) {
     return recorded == line;
   const auto [name, wanted] = recorded.rsplit(": ");
   const auto [ownName, results] = line.rsplit(": ");
-  return name == ownName && std::ranges::equal(llvm::to_vector(llvm::split(wanted, ' ')),
-                                               llvm::to_vector(llvm::split(results, ' ')), isClose);
+  // The loosest bound that the PTX manual gives for an approximate instruction is tanh's. A blend
+  // of texels may be off by its last bit.
+  const float bound = name.starts_with("~tex") ? 0x1p-23F : 0x1p-11F;
+  return name == ownName &&
+         std::ranges::equal(
+             llvm::to_vector(llvm::split(wanted, ' ')), llvm::to_vector(llvm::split(results, ' ')),
+             [&](StringRef one, StringRef other) { return isClose(one, other, bound); });
 }
 
 void checkRecordings(const std::string& recorder, StringRef output) {
@@ -67,6 +71,31 @@ void checkRecordings(const std::string& recorder, StringRef output) {
       CHECK(agree(wanted, line) != isListedAsUnmet);
     }
   }
+}
+
+bool isNan(StringRef digits, bool isHalf) {
+  uint64_t bits = 0;
+  REQUIRE(llvm::to_integer(digits, bits, 16));
+  if (digits.size() == 16)
+    return std::isnan(std::bit_cast<double>(bits));
+  return isHalf ? (bits & 0x7fff) > 0x7c00 : std::isnan(std::bit_cast<float>(uint32_t(bits)));
+}
+
+/// A port keeps neither the bits of a NaN, nor the last ones of a matrix product's sum, and its
+/// atomic sums keep subnormal numbers.
+bool portAgrees(StringRef recorded, StringRef line) {
+  const auto [name, wanted] = recorded.rsplit(": ");
+  if (name.starts_with('~') || !name.contains(".f"))
+    return agree(recorded, line);
+  return std::ranges::equal(llvm::to_vector(llvm::split(wanted, ' ')),
+                            llvm::to_vector(llvm::split(line.rsplit(": ").second, ' ')),
+                            [&](StringRef one, StringRef other) {
+                              const bool isHalf = one.size() <= 4 && name.contains("f16");
+                              return one == other || (isNan(one, isHalf) && isNan(other, isHalf)) ||
+                                     (name.starts_with("mma") && isClose(one, other, 0x1p-18F)) ||
+                                     (name.contains("global.add.f32") &&
+                                      isClose(one, other, 0x1p-125F));
+                            });
 }
 
 /// What follows the inputs `a,b,c=`, in a run that shows them. They may leave out the last ones.
@@ -93,4 +122,34 @@ TEST_CASE(
   CHECK_THAT(output, ContainsSubstring("cudaSetDevice(99): 101 101\n") &&
                          ContainsSubstring("cudaMalloc(&memory, 1ULL << 50): 2 2\n") &&
                          ContainsSubstring("(nullptr, cudaStreamCaptureModeGlobal): 900 900\n"));
+}
+
+TEST_CASE("the port of the recorder of instructions agrees with each recording") {
+  test::requireRocm();
+  // Inline PTX is translated only where its text is written out.
+  const TemporaryFolder work;
+  const std::string source = readFile(folder() / "programs/instructions.cu");
+  const size_t body = source.find("\nusing Word");
+  writeFile(work.path() / "macros.cpp", source.substr(body));
+  const ProcessResult expanded =
+      runProcess({test::requireClang(), "-E", "-P", work.path() / "macros.cpp"});
+  REQUIRE(expanded.status == 0);
+  writeFile(work.path() / "main.cu", source.substr(0, body) + expanded.out);
+  // This GPU samples in software.
+  const ProcessResult run =
+      test::runHipwright({"run", work.path() / "main.cu", "--on", "cpu:gfx942"});
+  INFO(run.err);
+  REQUIRE(run.status == 0);
+  const auto lines = llvm::to_vector(llvm::split(run.out, '\n'));
+  for (const fs::path& machine : fs::directory_iterator(folder() / "recordings")) {
+    if (!fs::is_directory(machine))
+      continue;
+    const std::string recording = readFile(machine / "instructions.txt");
+    const auto recorded = llvm::to_vector(llvm::split(recording, '\n'));
+    REQUIRE(recorded.size() == lines.size());
+    for (const auto& [wanted, line] : llvm::zip(recorded, lines)) {
+      INFO(wanted.str() << "\nport: " << line.str());
+      CHECK(portAgrees(wanted, line));
+    }
+  }
 }

@@ -62,6 +62,17 @@ Value integerToFloat(Emitter& e, ptx::Type to, ptx::Type from) {
   return encodeLane(e.take("sat") ? clampToUnit(result) : result, to);
 }
 
+/// `encoded` is what the number `source` was converted to. Some conversions keep a part of a NaN.
+Value withNanOf(Value source, Value encoded, ptx::Type to, std::optional<Rounding> rounding) {
+  if (to.name == "tf32") {
+    const Value nan = rounding == Rounding::nearestAway ? source : withCanonicalNan(source);
+    return select(isNan(source), (nan.asInteger() >> 13 << 13).asFloat(), encoded);
+  }
+  if (source.bits() == 64 && to.laneBits == 16)
+    return select(isNan(source), encoded | (source.asInteger().part(3, 16) >> 15 << 15), encoded);
+  return encoded;
+}
+
 Value floatToFloat(Emitter& e, ptx::Type to, ptx::Type from) {
   const auto toWhole = to.name == from.name ? takeWholeRounding(e) : std::nullopt;
   auto rounding = to.name == "tf32" && e.take("rna") ? Rounding::nearestAway : takeRounding(e);
@@ -78,6 +89,7 @@ Value floatToFloat(Emitter& e, ptx::Type to, ptx::Type from) {
     // Of two separate inputs, the first goes to the upper lane.
     Value a = from.lanes == to.lanes ? decodeLane(e.read(1, from), from, lane)
                                      : decodeLane(e.read(2 - lane, from), from);
+    const Value source = a;
     // GPUs do not flush on the way to a half, though the manual says so.
     if (flushes && from.name == "f32" && to.name != "f16")
       a = flushSubnormal(a, from);
@@ -90,7 +102,9 @@ Value floatToFloat(Emitter& e, ptx::Type to, ptx::Type from) {
       a = clampToFinite(a, to);
     if (!clamp.empty())
       a = clamp == "sat" ? clampToUnit(a) : clampAtZero(a);
-    result = lane == 0 ? encodeLane(a, to) : join(encodeLane(a, to), result);
+    const Value encoded =
+        clamp == "sat" ? encodeLane(a, to) : withNanOf(source, encodeLane(a, to), to, rounding);
+    result = lane == 0 ? encoded : join(encoded, result);
   }
   return result;
 }

@@ -56,7 +56,7 @@ Value quotient(Value a, Value b, ptx::Type type, Rounding rounding) {
   if (rounding == Rounding::nearest)
     return a / b;
   if (type.name == "f32")
-    return roundToFormat(a.resized(64) / b.resized(64), type, rounding);
+    return withCanonicalNan(roundToFormat(a.resized(64) / b.resized(64), type, rounding));
   return callRuntime(a.builder(), "hipwright_ptx_directed_div", "dddi",
                      {a, b, static_cast<int>(rounding)});
 }
@@ -65,7 +65,7 @@ Value root(Value a, ptx::Type type, Rounding rounding) {
   if (rounding == Rounding::nearest)
     return intrinsic("llvm.sqrt", {a});
   if (type.name == "f32")
-    return roundToFormat(intrinsic("llvm.sqrt", {a.resized(64)}), type, rounding);
+    return withCanonicalNan(roundToFormat(intrinsic("llvm.sqrt", {a.resized(64)}), type, rounding));
   return callRuntime(a.builder(), "hipwright_ptx_directed_sqrt", "ddi",
                      {a, static_cast<int>(rounding)});
 }
@@ -200,8 +200,10 @@ void minOrMax(Emitter& e) {
     for (Value next : in.subspan(1)) {
       next = ofMagnitudes ? abs(next) : next;
       const Value chosen = e.opcode() == "min" ? min(result, next) : max(result, next);
-      const Value canonicalNan = (chosen.asInteger().constant(-1) >> 1).asFloat();
-      result = keepsNan ? select(isNan(result) | isNan(next), canonicalNan, chosen) : chosen;
+      if (keepsNan)
+        result = select(isNan(result) | isNan(next), withCanonicalNan(result + next), chosen);
+      else // Of two doubles that are NaNs, the second wins.
+        result = type.name == "f64" ? select(isNan(result), next, chosen) : chosen;
     }
     if (!multipliesSigns)
       return result;

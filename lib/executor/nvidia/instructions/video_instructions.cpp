@@ -70,6 +70,17 @@ public:
     return saturates_ ? saturate(result, resultBits, resultType.isSigned()) : result;
   }
 
+  /// For one part of the destination. Unlike the manual, ptxas clamps a shift to 32 bits, and any
+  /// other negative result to the part's greatest value.
+  Value merged(Value a, Value b, unsigned partBits) const {
+    if (name_ == "vshl" || name_ == "vshr")
+      return (*this)(a, b, 32);
+    const Value result = exact(a, b);
+    return saturates_
+               ? saturate(select(result < 0, UINT32_MAX, result), partBits, resultType.isSigned())
+               : result;
+  }
+
   ptx::Type resultType = u32Type;
   ptx::Type aType;
   ptx::Type bType;
@@ -99,8 +110,9 @@ void scalar(Emitter& e) {
   const Operation operation(e, e.opcode());
   const Selector target = selectorOf(e.operand(0));
   require(target.parts.size() == 1);
-  Value result = operation(readPart(e, e.operand(1), operation.aType),
-                           readPart(e, e.operand(2), operation.bType), target.bits);
+  const Value a = readPart(e, e.operand(1), operation.aType);
+  const Value b = readPart(e, e.operand(2), operation.bType);
+  Value result = target.bits < 32 ? operation.merged(a, b, target.bits) : operation(a, b, 32);
   if (target.bits < 32) {
     result = replacePart(e.read(3, u32Type), target.parts[0], target.bits, result);
   } else if (const std::string_view second = e.takeOneOf("add min max"); !second.empty()) {
@@ -124,8 +136,12 @@ void multiplyAdd(Emitter& e) {
   const bool subtracts = std::exchange(c.negated, false);
   const bool isSignedProduct = aType.isSigned() || bType.isSigned() || negatesProduct;
 
-  const Value product = readPart(e, a, aType) * readPart(e, b, bType);
-  const Value term = widen(e.read(c, isSignedProduct ? s32Type : u32Type));
+  // Unlike the manual, ptxas takes each whole word as signed.
+  const auto factor = [&](const ptx::Operand& operand, ptx::Type type) {
+    return readPart(e, operand, operand.selector.empty() ? s32Type : type);
+  };
+  const Value product = factor(a, aType) * factor(b, bType);
+  const Value term = widen(e.read(c, s32Type));
   Value result = (negatesProduct ? -product : product) + (subtracts ? -term : term) + e.take("po");
   if (const std::string_view scale = e.takeOneOf("shr7 shr15"); !scale.empty())
     result = result >> (scale == "shr7" ? 7 : 15);

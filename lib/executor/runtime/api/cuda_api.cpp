@@ -18,6 +18,10 @@ bool successClearsLastError() {
   return false;
 }
 
+bool launchesAnswerAsDriver() {
+  return CUDART_VERSION >= 13000;
+}
+
 } // namespace hipwright::runtime
 
 using namespace hipwright::runtime;

@@ -28,6 +28,10 @@ bool successClearsLastError() {
   return HIP_VERSION_MAJOR < 7;
 }
 
+bool launchesAnswerAsDriver() {
+  return false;
+}
+
 } // namespace hipwright::runtime
 
 using namespace hipwright::runtime;

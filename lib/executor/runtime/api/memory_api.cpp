@@ -20,12 +20,24 @@ bool contradictsSymbol(ApiDirection kind, Direction viaHost) {
          direction != Direction::inferred;
 }
 
+/// CUDA does not look at the offset of an empty copy.
+size_t checkedOffset(size_t offset, size_t size) {
+  return !isAmd() && size == 0 ? 0 : offset;
+}
+
+Status copyRows(Rows to, Rows from, Box box, ApiDirection kind, Queue queue) {
+  // CUDA wants a pitch that holds the row even if there is only one, but has another status for it.
+  if (!isAmd() && box.height == 1 && box.width > std::min(to.pitch, from.pitch))
+    return Status::invalidValue;
+  return copyBox(to, from, box, directionOf(kind), queue);
+}
+
 Status copyToSymbol(const void* symbol, const void* from, size_t size, size_t offset,
                     ApiDirection kind, Queue queue) {
   if (contradictsSymbol(kind, Direction::hostToDevice))
     return Status::invalidDirection;
   void* to = nullptr;
-  const Status status = locateSymbol(to, symbol, offset, size);
+  const Status status = locateSymbol(to, symbol, checkedOffset(offset, size), size);
   return status == Status::success ? copyBytes(to, from, size, directionOf(kind), queue) : status;
 }
 
@@ -34,7 +46,7 @@ Status copyFromSymbol(void* to, const void* symbol, size_t size, size_t offset, 
   if (contradictsSymbol(kind, Direction::deviceToHost))
     return Status::invalidDirection;
   void* from = nullptr;
-  const Status status = locateSymbol(from, symbol, offset, size);
+  const Status status = locateSymbol(from, symbol, checkedOffset(offset, size), size);
   return status == Status::success ? copyBytes(to, from, size, directionOf(kind), queue) : status;
 }
 
@@ -166,16 +178,14 @@ ApiError GPU(MemcpyPeerAsync)(void* to, int toDevice, const void* from, int from
 
 ApiError GPU(Memcpy2D)(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
                        size_t height, ApiDirection kind) {
-  return answerWith([&] {
-    return copyBox({to, toPitch}, {from, fromPitch}, {width, height}, directionOf(kind));
-  });
+  return answerWith(
+      [&] { return copyRows({to, toPitch}, {from, fromPitch}, {width, height}, kind, {}); });
 }
 
 ApiError GPU(Memcpy2DAsync)(void* to, size_t toPitch, const void* from, size_t fromPitch,
                             size_t width, size_t height, ApiDirection kind, ApiStream stream) {
   return answerWith([&] {
-    return copyBox({to, toPitch}, {from, fromPitch}, {width, height}, directionOf(kind),
-                   on(stream));
+    return copyRows({to, toPitch}, {from, fromPitch}, {width, height}, kind, on(stream));
   });
 }
 

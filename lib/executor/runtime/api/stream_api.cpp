@@ -21,6 +21,10 @@ ApiError withStream(ApiStream handle, Body body) {
 /// Both vendors' flag for an event that a capture is to record or wait for in a node.
 constexpr unsigned externalEventFlag = 1;
 
+int greatestPriority() {
+  return isAmd() ? -1 : -5;
+}
+
 bool areEventFlags(unsigned flags) {
   unsigned known = GPU(EventBlockingSync) | GPU(EventDisableTiming) | GPU(EventInterprocess);
 #ifdef __HIP_PLATFORM_AMD__
@@ -41,7 +45,8 @@ ApiError GPU(StreamCreateWithPriority)(ApiStream* stream, unsigned flags, int pr
   return answerWith([&] {
     if ((flags & ~GPU(StreamNonBlocking)) != 0)
       return Status::invalidValue;
-    return immortal<Handles<Stream>>().create(stream, {flags, std::clamp(priority, -1, 0)});
+    return immortal<Handles<Stream>>().create(stream,
+                                              {flags, std::clamp(priority, greatestPriority(), 0)});
   });
 }
 
@@ -55,7 +60,7 @@ ApiError GPU(StreamCreate)(ApiStream* stream) {
 
 ApiError GPU(DeviceGetStreamPriorityRange)(int* least, int* greatest) {
   give(least, 0);
-  give(greatest, -1);
+  give(greatest, greatestPriority());
   return answer(Status::success);
 }
 

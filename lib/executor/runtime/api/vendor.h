@@ -58,6 +58,9 @@ inline Status checkDevice(int device) {
 inline Status checkHint(const void* pointer, size_t size, int device) {
   if (checkDevice(device) != Status::success && device != GPU(CpuDeviceId))
     return Status::invalidDevice;
+  const Allocation* memory = allocationHolding(pointer);
+  if (!isAmd() && memory && memory->kind == MemoryKind::device)
+    return Status::invalidValue;
   return isCopyable(pointer, size, !isAmd()) ? Status::success : Status::invalidValue;
 }
 

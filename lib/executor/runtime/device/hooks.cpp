@@ -35,6 +35,16 @@ namespace {
   lane.repeats = 0;
 }
 
+template <typename Real, typename Sum>
+[[gnu::always_inline]] inline Real replaceAtomically(Real* address, Sum sumWith) {
+  Real previous;
+  __atomic_load(address, &previous, __ATOMIC_RELAXED);
+  for (Real sum = sumWith(previous); !__atomic_compare_exchange(
+           address, &previous, &sum, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);)
+    sum = sumWith(previous);
+  return previous;
+}
+
 } // namespace
 
 extern "C" {
@@ -174,6 +184,31 @@ void* hipwright_update_address(void* address) {
   if (hipwright_state.losesUpdates) [[unlikely]]
     return hipwright_racing_address(address);
   return address;
+}
+
+_Float16 hipwright_nvidia_add_f16(_Float16* address, _Float16 term) {
+  return replaceAtomically(address, [&](_Float16 previous) {
+    const _Float16 sum = previous + term;
+    return __builtin_isnan(sum) ? __builtin_bit_cast(_Float16, uint16_t{0x7fff}) : sum;
+  });
+}
+
+/// Only in shared memory are subnormal numbers kept.
+float hipwright_nvidia_add_f32(float* address, float term) {
+  const float least = sharedArea.contains(addressOf(address)) ? 0 : __FLT_MIN__;
+  const auto flushed = [&](float number) {
+    return __builtin_fabsf(number) < least ? __builtin_copysignf(0, number) : number;
+  };
+  return replaceAtomically(address, [&](float previous) {
+    const float sum = flushed(flushed(previous) + flushed(term));
+    return __builtin_isnan(sum) ? __builtin_bit_cast(float, 0x7fff'ffff) : sum;
+  });
+}
+
+/// Of two NaNs, the term wins.
+double hipwright_nvidia_add_f64(double* address, double term) {
+  return replaceAtomically(
+      address, [&](double previous) { return (__builtin_isnan(term) ? 0 : previous) + term; });
 }
 
 uint64_t hipwright_pointer_bias(uint64_t pointer) {

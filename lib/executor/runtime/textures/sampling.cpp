@@ -1,5 +1,6 @@
 // Texture fetches, by the formulas in CUDA's programming guide. AMD's hardware has the same 8-bit
-// weights. The sums are made in double precision and rounded once.
+// weights along each axis. An H100 also rounds each texel's weight to 8 bits, and NVIDIA's side
+// does as it does. The sums are made in double precision and rounded once.
 #include "executor/runtime/checks/faults.h"
 #include "executor/runtime/textures/texels.h"
 
@@ -49,6 +50,7 @@ struct Region {
   const TexelGrid& grid;
   int axes;
   int64_t slice;
+  bool roundsWeights = false;
 
   const char* origin() const { return grid.first + slice * grid.stride[2]; }
 
@@ -70,88 +72,123 @@ struct Region {
 
   Neighbours neighbours(const Point& point, int axis) const {
     const int64_t fixed = roundedDown((inTexels(point, axis) - 0.5) * weightSteps + 0.5);
-    return {fixed >> weightBits, static_cast<int>(fixed & (weightSteps - 1))};
+    const int64_t first = fixed >> weightBits;
+    // Past a clamped edge both are the same texel, and a split would change the others' rounding.
+    const bool isPastEdge = (first < 0 || first + 1 >= grid.size[axis]) &&
+                            texture.sampler.addressModes[axis] == AddressMode::clamp;
+    return {first, isPastEdge ? 0 : static_cast<int>(fixed & (weightSteps - 1))};
   }
 };
 
+/// NVIDIA's units round a tie away from zero.
+uint32_t floatBits(double value) {
+  return std::bit_cast<uint32_t>(static_cast<float>(isAmd() ? value : value * (1 + 0x1p-52)));
+}
+
 /// The commonest format, which is worth code of its own.
 struct OneFloat {
-  double value;
+  double value = -0.0;
 
-  static OneFloat at(const Region& region, const char* address) {
-    if (!address)
-      return {std::bit_cast<float>(region.texture.sampler.border.words[0])};
-    noteRead(address, sizeof(float));
-    return {valueAt<float>(address)};
-  }
-
-  void blendIn(OneFloat other, double weight) {
-    value = value * (1 - weight) + other.value * weight;
+  void add(const Region& region, const char* address, double weight) {
+    if (address)
+      noteRead(address, sizeof(float));
+    value += weight * (address ? valueAt<float>(address)
+                               : std::bit_cast<float>(region.texture.sampler.border.words[0]));
   }
 
   Texel rounded() const {
-    return {{std::bit_cast<uint32_t>(static_cast<float>(value)), 0, 0,
-             isAmd() ? std::bit_cast<uint32_t>(1.0F) : 0}};
+    return {{floatBits(value), 0, 0, isAmd() ? std::bit_cast<uint32_t>(1.0F) : 0}};
   }
 };
 
 struct FourFloats {
-  double values[4];
+  double values[4] = {-0.0, -0.0, -0.0, -0.0};
 
-  static FourFloats of(Texel texel) {
-    const auto floats = std::bit_cast<std::array<float, 4>>(texel);
-    return {{floats[0], floats[1], floats[2], floats[3]}};
-  }
-
-  static FourFloats at(const Region& region, const char* address) {
-    return of(region.read(address));
-  }
-
-  void blendIn(const FourFloats& other, double weight) {
+  void add(Texel texel, double weight) {
     for (int i = 0; i < 4; ++i)
-      values[i] = values[i] * (1 - weight) + other.values[i] * weight;
+      values[i] += weight * std::bit_cast<float>(texel.words[i]);
+  }
+
+  void add(const Region& region, const char* address, double weight) {
+    add(region.read(address), weight);
+  }
+
+  Texel rounded() const {
+    return {
+        {floatBits(values[0]), floatBits(values[1]), floatBits(values[2]), floatBits(values[3])}};
+  }
+};
+
+/// Unsigned integers that are read as shares of 1. NVIDIA's units blend them to 16 bits.
+struct FourShares {
+  static constexpr double steps = UINT16_MAX;
+  double values[4] = {};
+
+  void add(const Region& region, const char* address, double weight) {
+    const Texel texel = region.read(address);
+    for (int i = 0; i < 4; ++i)
+      values[i] += weight * std::round(std::bit_cast<float>(texel.words[i]) * steps);
   }
 
   Texel rounded() const {
     Texel texel;
     for (int i = 0; i < 4; ++i)
-      texel.words[i] = std::bit_cast<uint32_t>(static_cast<float>(values[i]));
+      texel.words[i] = floatBits(std::round(values[i]) / steps);
     return texel;
   }
 };
 
 /// A texel of no weight is not read, since it may never have been written.
-template <typename Sum, int Axis>
-[[gnu::always_inline]] inline Sum blend(const Region& region, const Neighbours* around,
-                                        const char* from) {
-  if constexpr (Axis < 0) {
-    return Sum::at(region, from);
-  } else {
-    const auto [first, weight] = around[Axis];
-    Sum sum = blend<Sum, Axis - 1>(region, around, region.step(from, Axis, first));
-    if (weight != 0)
-      sum.blendIn(blend<Sum, Axis - 1>(region, around, region.step(from, Axis, first + 1)),
-                  static_cast<double>(weight) / weightSteps);
-    return sum;
-  }
-}
-
 template <typename Sum>
 Texel blendAround(const Region& region, const Point& point) {
   Neighbours around[3] = {};
-  for (int axis = 0; axis < region.axes; ++axis)
+  // Without layers, NVIDIA's line is a plane of one row, read at its edge, so a border gets half
+  // the weight.
+  const int axes = isAmd() || region.texture.isLayered ? region.axes : std::max(region.axes, 2);
+  for (int axis = 0; axis < axes; ++axis)
     around[axis] = region.neighbours(point, axis);
-  return (region.axes == 3 ? blend<Sum, 2>(region, around, region.origin())
-                           : blend<Sum, 1>(region, around, region.origin()))
-      .rounded();
+  const auto [x, y, z] = around;
+  // Each weight is split in two, of which one part is rounded and the other is the rest.
+  const auto part = [&](double whole, int weight) {
+    const double exact = whole * weight / weightSteps;
+    return region.roundsWeights ? static_cast<int>(exact + 0.5) : exact;
+  };
+  Sum sum;
+  const auto addColumn = [&](const char* slice, int64_t column, double upper, double lower) {
+    const char* top = region.step(slice, 0, column);
+    if (upper != 0)
+      sum.add(region, region.step(top, 1, y.first), upper / weightSteps);
+    if (lower != 0)
+      sum.add(region, region.step(top, 1, y.first + 1), lower / weightSteps);
+  };
+  const auto addSlice = [&](const char* slice, double weight) {
+    const double right = part(weight, x.weightOfSecond);
+    const double upperLeft = part(weight - right, weightSteps - y.weightOfSecond);
+    const double lowerRight = part(right, y.weightOfSecond);
+    addColumn(slice, x.first, upperLeft, weight - right - upperLeft);
+    addColumn(slice, x.first + 1, right - lowerRight, lowerRight);
+  };
+  addSlice(axes == 3 ? region.step(region.origin(), 2, z.first) : region.origin(),
+           weightSteps - z.weightOfSecond);
+  if (z.weightOfSecond != 0)
+    addSlice(region.step(region.origin(), 2, z.first + 1), z.weightOfSecond);
+  return sum.rounded();
+}
+
+Texel blend(const Region& region, const Point& point) {
+  const TextureObject& texture = region.texture;
+  if (texture.format.channelBytes == 4 && texture.format.channels == 1)
+    return blendAround<OneFloat>(region, point);
+  return region.roundsWeights && texture.sampler.reading == Reading::normalized &&
+                 texture.format.kind == ChannelKind::unsignedInteger
+             ? blendAround<FourShares>(region, point)
+             : blendAround<FourFloats>(region, point);
 }
 
 [[gnu::always_inline]] inline Texel sampleRegion(const Region& region, const Point& point) {
   const TextureObject& texture = region.texture;
   if (texture.sampler.blendsTexels)
-    return texture.format.channelBytes == 4 && texture.format.channels == 1
-               ? blendAround<OneFloat>(region, point)
-               : blendAround<FourFloats>(region, point);
+    return blend(region, point);
   const char* address = region.origin();
   for (int axis = 0; axis < region.axes; ++axis)
     address = region.step(address, axis, roundedDown(region.inTexels(point, axis)));
@@ -163,7 +200,7 @@ Texel blendAround(const Region& region, const Point& point) {
   const Sampler& sampler = texture.sampler;
   const auto sampleLevel = [&](int64_t level) {
     const TexelGrid& grid = level == 0 ? texture.grid : texture.smallerLevels[level - 1];
-    return sampleRegion({texture, grid, base.axes, base.slice}, point);
+    return sampleRegion({texture, grid, base.axes, base.slice, base.roundsWeights}, point);
   };
   const float wanted =
       std::fmin(std::fmax(detail + sampler.levelBias, sampler.leastLevel), sampler.greatestLevel);
@@ -172,10 +209,11 @@ Texel blendAround(const Region& region, const Point& point) {
   if (!sampler.blendsLevels)
     return sampleLevel(roundedDown(level + 0.5));
   const int64_t fixed = roundedDown(level * weightSteps + 0.5);
-  FourFloats sum = FourFloats::of(sampleLevel(fixed >> weightBits));
-  if (const int64_t weight = fixed % weightSteps; weight != 0)
-    sum.blendIn(FourFloats::of(sampleLevel((fixed >> weightBits) + 1)),
-                static_cast<double>(weight) / weightSteps);
+  const double weight = static_cast<double>(fixed % weightSteps) / weightSteps;
+  FourFloats sum;
+  sum.add(sampleLevel(fixed >> weightBits), 1 - weight);
+  if (weight != 0)
+    sum.add(sampleLevel((fixed >> weightBits) + 1), weight);
   return sum.rounded();
 }
 
@@ -213,16 +251,26 @@ int axesOf(TextureShape shape) {
           isCube ? 6 * slice + projectOnCube(point) : slice};
 }
 
+[[gnu::always_inline]] inline Texel sample(uint64_t handle, TextureAccess access, Point point,
+                                           int32_t layer, float level, bool roundsWeights) {
+  Region region = regionFor(handle, access, point, layer);
+  region.roundsWeights = roundsWeights;
+  return region.texture.smallerLevels.empty() ? sampleRegion(region, point)
+                                              : sampleMipmap(region, point, level);
+}
+
 } // namespace
 
 extern "C" {
 
 Texel hipwright_sample_texture(uint64_t handle, TextureAccess access, float x, float y, float z,
                                int32_t layer, float level) {
-  Point point = {x, y, z};
-  const Region region = regionFor(handle, access, point, layer);
-  return region.texture.smallerLevels.empty() ? sampleRegion(region, point)
-                                              : sampleMipmap(region, point, level);
+  return sample(handle, access, {x, y, z}, layer, level, !isAmd());
+}
+
+Texel hipwright_sample_texture_unrounded(uint64_t handle, TextureAccess access, float x, float y,
+                                         float z, int32_t layer, float level) {
+  return sample(handle, access, {x, y, z}, layer, level, false);
 }
 
 Texel hipwright_gather_texels(uint64_t handle, TextureAccess access, float x, float y, float z,

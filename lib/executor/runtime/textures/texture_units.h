@@ -41,6 +41,9 @@ extern "C" {
 
 Texel hipwright_sample_texture(uint64_t handle, TextureAccess access, float x, float y, float z,
                                int32_t layer, float level);
+/// With the texels' weights as CUDA's guide gives them, to show how far a program's numbers move.
+Texel hipwright_sample_texture_unrounded(uint64_t handle, TextureAccess access, float x, float y,
+                                         float z, int32_t layer, float level);
 /// One channel of the four texels that linear filtering would blend.
 Texel hipwright_gather_texels(uint64_t handle, TextureAccess access, float x, float y, float z,
                               int32_t layer, uint32_t channel);

@@ -61,11 +61,12 @@ bool isOneOf(char character, std::string_view set) {
 
 /// Formats the conversion whose text follows a % at `at`, and moves `at` past it.
 std::string formatConversion(const char*& at, Arguments& arguments) {
+  // What NVIDIA's driver does not know ends the conversion, which is then printed as it stands.
   std::string spec = "%";
-  for (; isOneOf(*at, "-+ #0123456789.*"); ++at)
+  for (; isOneOf(*at, "-+ #0123456789.*") && (isAmd() || *at != '*' || spec.back() != '.'); ++at)
     spec += *at == '*' ? std::to_string(arguments.next<int>()) : std::string(1, *at);
   std::string length;
-  for (; isOneOf(*at, "hlLjzt"); ++at)
+  for (; isOneOf(*at, isAmd() ? "hlLjzt" : "hl"); ++at)
     length += *at;
   if (*at == '\0')
     return spec + length;

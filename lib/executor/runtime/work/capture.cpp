@@ -42,8 +42,8 @@ Status beginCapture(const void* stream, std::shared_ptr<Graph> graph,
     return Status::captureUnsupported;
   if (found->isCapturing())
     return Status::illegalState;
-  found->capture = std::make_shared<Capture>(
-      Capture{graph ? std::move(graph) : std::make_shared<Graph>(), found, ++captures});
+  found->enter(std::make_shared<Capture>(
+      Capture{graph ? std::move(graph) : std::make_shared<Graph>(), found, ++captures}));
   found->captured = std::move(after);
   return Status::success;
 }
@@ -85,8 +85,10 @@ void addCaptureDependencies(Stream& stream, const std::vector<GraphNode*>& nodes
 }
 
 void joinCapture(Stream& stream, const Event& event) {
-  if (std::exchange(stream.capture, event.capture) != event.capture)
+  if (stream.capture != event.capture) {
+    stream.enter(event.capture);
     stream.captured.clear();
+  }
   addCaptureDependencies(stream, event.captured);
   // An edge that others imply would make graphs of one shape look different.
   for (const GraphNode* implied : nearAncestors(stream.captured))

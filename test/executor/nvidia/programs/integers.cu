@@ -217,7 +217,8 @@ s64 average(s64 a, s64 b) { return std::llround((a + b) / 2.0); }
 
 GROUP(Video) {
   CASE(r, r, "vadd.s32.u32.s32.sat %0, %1, %2.h1;", clampTo<s32>(s64(a) + part<s16>(b, 1)))
-  CASE(r, r, "vsub.u32.u32.u32.sat %0.b2, %1.h0, %2.b3, %3;", insert(clampTo<u8>(u16(a) - part<u8>(b, 3)), c, 16, 8))
+  // Here and for vmad, an H100 and the code that ptxas makes depart from the manual.
+  CASE(r, r, "vsub.u32.u32.u32.sat %0.b2, %1.h0, %2.b3, %3;", insert(clampTo<u8>(u32(u16(a) - part<u8>(b, 3))), c, 16, 8))
   CASE(r, r, "vabsdiff.u32.s32.s32.add %0, %1.b1, %2, %3;", distance(part<s8>(a, 1), s32(b)) + c)
   CASE(r, r, "vmin.s32.s32.s32.max %0, %1, %2, %3;", std::max<s32>(std::min<s32>(a, b), c))
   CASE(r, r, "vmax.u32.u32.u32.min %0, %1, %2, %3;", std::min(std::max(a, b), c))
@@ -225,7 +226,7 @@ GROUP(Video) {
   CASE(r, r, "vshr.s32.s32.u32.wrap %0, %1, %2;", right<s32>(a, b % 32))
   CASE(r, r, "vset.s32.u32.lt %0, %1, %2;", s64(s32(a)) < s64(b))
   CASE(r, r, "vmad.s32.s32.s32.sat %0, -%1.h0, %2, %3;", clampTo<s32>(s32(c) - s64(s16(a)) * s32(b)))
-  CASE(r, r, "vmad.u32.u32.u32.po.shr7 %0, %1.b0, %2.h1, %3;", (u64(u8(a)) * (b >> 16) + c + 1) >> 7)
+  CASE(r, r, "vmad.u32.u32.u32.po.shr7 %0, %1.b0, %2.h1, %3;", (s64(u8(a)) * (b >> 16) + s32(c) + 1) >> 7)
   CASE(r, r, "vadd2.s32.s32.s32.sat %0, %1, %2, %3;",
        halves(clampTo<s16>(part<s16>(a, 1) + part<s16>(b, 1)), clampTo<s16>(s16(a) + s16(b))))
   CASE(r, r, "vsub2.u32.u32.u32 %0.h1, %1.h21, %2.h03, %3;", halves(b - a, c))

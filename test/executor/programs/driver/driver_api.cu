@@ -65,7 +65,7 @@ void checkDevices() {
   OK(GPU(DeviceCanAccessPeer)(&can, 0, 2));
   CHECK(can == 1);
   GIVES(GPU(ErrorPeerAccessNotEnabled), GPU(DeviceDisablePeerAccess)(1));
-  GIVES(GPU(ErrorInvalidDevice), GPU(DeviceEnablePeerAccess)(0, 0));
+  GIVES(isAmd ? GPU(ErrorInvalidDevice) : GPU(ErrorPeerAccessUnsupported), GPU(DeviceEnablePeerAccess)(0, 0));
   OK(GPU(DeviceEnablePeerAccess)(1, 0));
   GIVES(GPU(ErrorPeerAccessAlreadyEnabled), GPU(DeviceEnablePeerAccess)(1, 0));
   OK(GPU(DeviceReset)());

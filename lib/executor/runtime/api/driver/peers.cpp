@@ -12,8 +12,10 @@ bool areDevices(int first, int second) {
 Status setPeerAccess(int peer, bool enabled, unsigned flags = 0) {
   if (flags != 0)
     return Status::invalidValue;
-  if (checkDevice(peer) != Status::success || peer == currentDevice())
+  if (checkDevice(peer) != Status::success || (isAmd() && peer == currentDevice()))
     return Status::invalidDevice;
+  if (peer == currentDevice())
+    return enabled ? Status::peerUnsupported : Status::peerNotEnabled;
   uint32_t& peers = currentContext().peers;
   if ((peers >> peer & 1) == enabled)
     return enabled ? Status::peerAlreadyEnabled : Status::peerNotEnabled;

@@ -266,6 +266,9 @@ bool isRefused(int attribute) {
                                     hipDeviceAttributeTccDriver};
   if (std::ranges::count(refused, attribute) != 0)
     return true;
+#else
+  if (attribute >= cudaDevAttrMax)
+    return true;
 #endif
   return attribute < 0;
 }

@@ -81,8 +81,12 @@ void translateScalar(Operation& operation) {
   const Type word = typeNamed("u32");
   std::string value = call("video", {constant(head.name), readPart(operation, 1, head.first),
                                      readPart(operation, 2, head.second)});
+  // Unlike the manual, ptxas clamps a shift to 32 bits even for one part of the destination, and
+  // any other negative result to the part's greatest value.
+  const bool clampsToPart = target.bits < 32 && !head.name.starts_with("vsh");
   if (head.saturates)
-    value = saturated(value, target.bits, head.result.isSigned());
+    value = saturated(clampsToPart ? call("negative_as_greatest", {value}) : value,
+                      clampsToPart ? target.bits : 32, head.result.isSigned());
   if (target.bits < 32)
     value = call("bfi", {fmt::format("uint32_t({})", value), operation.read(3, word),
                          std::to_string(firstBitOf(target)), std::to_string(target.bits)});
@@ -99,11 +103,16 @@ void translateMultiplyAdd(Operation& operation) {
     throw Unsupported("its selector is not known");
   // The inputs decide whether the result is signed.
   const bool isSigned = head.first.isSigned() || head.second.isSigned() || negates;
-  std::string value = fmt::format(
-      "{}__int128({}) * {} {} {}{}", negates ? "-" : "", readPart(operation, 1, head.first, true),
-      readPart(operation, 2, head.second, true), term.negated ? '-' : '+',
-      operation.out.read(whole(term), typeNamed(isSigned ? "s32" : "u32")),
-      operation.take("po") ? " + 1" : "");
+  // Unlike the manual, ptxas takes each whole word as signed.
+  const Type word = typeNamed("s32");
+  const auto factor = [&](size_t index, Type type) {
+    return readPart(operation, index, operation.operand(index).selector.empty() ? word : type,
+                    true);
+  };
+  std::string value =
+      fmt::format("{}__int128({}) * {} {} {}{}", negates ? "-" : "", factor(1, head.first),
+                  factor(2, head.second), term.negated ? '-' : '+',
+                  operation.out.read(whole(term), word), operation.take("po") ? " + 1" : "");
   if (const std::string scale = operation.takeAny({"shr7", "shr15"}); !scale.empty())
     value = fmt::format("({}) >> {}", value, scale.substr(3));
   if (head.saturates)

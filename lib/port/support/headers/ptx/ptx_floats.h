@@ -93,11 +93,15 @@ __device__ inline float rsqrt(float x) {
 __device__ inline double rsqrt(double x) {
   return ::rsqrt(x);
 }
+// NVIDIA's take the angle as a float that counts turns, so a large one loses its last digits.
+__device__ inline float half_turns(float x) {
+  return 2 * ptx::mul(x, 0.15915494f, rz);
+}
 __device__ inline float sin(float x) {
-  return ::sinf(x);
+  return ::sinpif(half_turns(x));
 }
 __device__ inline float cos(float x) {
-  return ::cosf(x);
+  return ::cospif(half_turns(x));
 }
 __device__ inline float lg2(float x) {
   return ::log2f(x);
@@ -210,7 +214,7 @@ __device__ inline uint32_t to_tf32(float x, uint32_t carry) {
   return x != x ? 0x7fffe000 : (as<uint32_t>(x) + carry) & 0xffffe000;
 }
 __device__ inline uint32_t to_tf32_rna(float x) {
-  return to_tf32(x, 0x1000);
+  return x != x ? as<uint32_t>(x) & 0xffffe000 : to_tf32(x, 0x1000);
 }
 __device__ inline uint32_t to_tf32_rn(float x) {
   return to_tf32(x, 0xfff + (as<uint32_t>(x) >> 13 & 1));

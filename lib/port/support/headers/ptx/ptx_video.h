@@ -75,6 +75,10 @@ __device__ inline __int128 video(Video operation, A a, B b) {
   return combine<int64_t>(operation, a, b);
 }
 
+__device__ inline __int128 negative_as_greatest(__int128 value) {
+  return value < 0 ? UINT32_MAX : value;
+}
+
 // These work on each of a word's `count` parts that has its bit in `lanes`.
 template <int count, class A, class B>
 __device__ inline uint32_t simd_add(Video operation, A a, B b, uint32_t sum, int lanes = 15) {

@@ -1,4 +1,5 @@
-// Texture fetches in software, by the formulas in CUDA's programming guide: a weight has 8 bits.
+// Texture fetches in software, by the formulas in CUDA's programming guide, and rounded as an H100
+// rounds: each texel's weight has 8 bits.
 // Written by hipwright (MIT licence).
 #ifndef HIPWRIGHT_SUPPORT_SOFT_SAMPLING_H
 #define HIPWRIGHT_SUPPORT_SOFT_SAMPLING_H
@@ -78,7 +79,7 @@ __device__ inline Channels channelsFromUnit(const hipwrightTexture& texture, con
 __device__ inline Channels texelAt(const hipwrightTexture& texture, const hipwrightTexels& level,
                                    const long long* wanted, int slice) {
   int index[3] = {0, 0, slice};
-  for (int axis = 0; axis < texture.axes; ++axis) {
+  for (int axis = 0; axis < texture.sampledAxes; ++axis) {
     const long long size = level.size[axis];
     const hipTextureAddressMode mode = texture.modes[axis];
     long long at = wanted[axis];
@@ -110,32 +111,47 @@ __device__ inline long long fixedCoordinate(const hipwrightTexture& texture,
   return (long long)floor(fmin(fmax(fixed, -1e18), 1e18));
 }
 
+/// In 256ths. The slice's weight is split between the columns, and theirs between the rows.
+__device__ inline int cornerWeight(const int* fractions, int corner) {
+  const int slice = corner & 4 ? fractions[2] : 256 - fractions[2];
+  const int right = (slice * fractions[0] + 128) >> 8;
+  const int column = corner & 1 ? right : slice - right;
+  const int lower = (column * fractions[1] + 127 + (corner & 1)) >> 8;
+  return corner & 2 ? lower : column - lower;
+}
+
 __device__ inline Channels sampleLevel(const hipwrightTexture& texture, int number,
                                        const Place& place) {
   const hipwrightTexels& level = texture.levels[number];
   const bool blends = texture.sampling.filterMode == hipFilterModeLinear;
-  long long fixed[3], index[3];
-  for (int axis = 0; axis < 3; ++axis) {
-    fixed[axis] = fixedCoordinate(texture, level, place, axis, blends);
-    index[axis] = fixed[axis] >> 8;
+  long long first[3] = {};
+  int fractions[3] = {};
+  for (int axis = 0; axis < texture.sampledAxes; ++axis) {
+    const long long fixed = fixedCoordinate(texture, level, place, axis, blends);
+    first[axis] = fixed >> 8;
+    if (texture.modes[axis] != hipAddressModeClamp ||
+        (first[axis] >= 0 && first[axis] + 1 < level.size[axis]))
+      fractions[axis] = fixed & 255;
   }
+  if (!blends)
+    return texelAt(texture, level, first, place.slice);
   typedef double Sums __attribute__((ext_vector_type(4)));
+  const bool blendsTo16Bits =
+      texture.kind == hipChannelFormatKindUnsigned && !texture.sampling.sRGB;
   Sums sums = -Sums{};
-  for (int corner = 0; corner < 1 << texture.axes; ++corner) {
-    double weight = 1;
-    for (int axis = 0; blends && axis < texture.axes; ++axis) {
-      const int isSecond = corner >> axis & 1;
-      index[axis] = (fixed[axis] >> 8) + isSecond;
-      weight *= (isSecond ? fixed[axis] & 255 : 256 - (fixed[axis] & 255)) / 256.0;
+  for (int corner = 0; corner < 1 << texture.sampledAxes; ++corner) {
+    const long long index[3] = {first[0] + (corner & 1), first[1] + (corner >> 1 & 1),
+                                first[2] + (corner >> 2)};
+    if (const int weight = cornerWeight(fractions, corner)) {
+      const Sums texel = __builtin_convertvector(texelAt(texture, level, index, place.slice), Sums);
+      sums +=
+          (blendsTo16Bits ? __builtin_elementwise_round(texel * 65535) : texel) * (weight / 256.0);
     }
-    if (weight == 0)
-      continue;
-    const Channels texel = texelAt(texture, level, index, place.slice);
-    if (!blends)
-      return texel;
-    sums += __builtin_convertvector(texel, Sums) * weight;
   }
-  return __builtin_convertvector(sums, Channels);
+  // The factor makes a tie round away from zero.
+  return __builtin_convertvector(blendsTo16Bits ? __builtin_elementwise_round(sums) / 65535
+                                                : sums * (1 + __DBL_EPSILON__),
+                                 Channels);
 }
 
 __device__ inline Place onLayer(const void* handle, float x, float y, int layer, int faces = 1) {

@@ -18,6 +18,7 @@ typedef struct {
   // Set if the texels are in an array of the runtime's. It fetches them one at a time.
   hipTextureObject_t unit;
   int axes, isLayered;
+  int sampledAxes;
   int channels, channelBytes;
   hipChannelFormatKind kind;
   int levelCount;
@@ -147,6 +148,7 @@ static inline hipError_t cudaCreateTextureObject(hipTextureObject_t* made,
   hipTextureDesc forUnits;
   hipError_t status;
   char* handle = NULL;
+  int isHalfBorder;
   if (!made || !resource || !sampling ||
       (resource->resType == hipResourceTypeMipmappedArray &&
        !HIPWRIGHT_IS_SOFT(resource->res.mipmap.mipmap)))
@@ -165,7 +167,13 @@ static inline hipError_t cudaCreateTextureObject(hipTextureObject_t* made,
   // The runtime refuses these, which mean nothing without mipmaps.
   forUnits.maxAnisotropy = 0;
   forUnits.mipmapLevelBias = 0;
-  if (hipwrightUnitsServe(&texture))
+  // Without layers, NVIDIA's line is a plane of one row, read at its edge, so a border gets half
+  // the weight.
+  isHalfBorder =
+      texture.axes == 1 && !texture.isLayered && texture.modes[1] == hipAddressModeBorder &&
+      sampling->filterMode == hipFilterModeLinear && resource->resType != hipResourceTypeLinear;
+  texture.sampledAxes = texture.axes + isHalfBorder;
+  if (!isHalfBorder && hipwrightUnitsServe(&texture))
     return hipCreateTextureObject(made, resource, &forUnits, view);
 
   if (resource->resType == hipResourceTypeMipmappedArray
