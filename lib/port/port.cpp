@@ -20,6 +20,8 @@
 #include "port/strings/cxx_strings.h"
 #include "port/support/nvidia/tree_headers.h"
 #include "port/support/support_headers.h"
+#include "source/tree/limits.h"
+#include "source/units/includers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -203,12 +205,19 @@ private:
                          compat::findUnmappedNames(tree_, draft.project, draft.plan));
   }
 
-  bool widenFocus(std::set<fs::path> files) {
+  bool widenFocus(std::set<fs::path> headers) {
     if (!tree_.focus)
       return false;
-    const size_t before = tree_.focus->size();
-    tree_.focus->merge(files);
-    return tree_.focus->size() > before;
+    std::erase_if(headers, [&](const fs::path& header) { return tree_.focus->contains(header); });
+    if (headers.empty())
+      return false;
+    const std::set<fs::path> affordable = affordableHeaders(
+        tree_, projectOptions(request_, tree_, built_), headers, maxOtherIncluders);
+    std::erase_if(headers, [&](const fs::path& header) { return affordable.contains(header); });
+    if (!headers.empty())
+      ownFindings_.push_back(noteOnUnreadIncluders(tree_, headers));
+    tree_.focus->insert(affordable.begin(), affordable.end());
+    return !affordable.empty();
   }
 
   void addRelated(Draft& draft, RelatedFindings related) {

@@ -387,3 +387,28 @@ TEST_CASE_METHOD(ScratchProject, "a name that a macro pastes together is raw CUD
                    "void f(void* data) { (void)API(Free)(data); }\n"}});
   CHECK(outline({"check", "a.hip", "--no-cuda"}) == "1 a.hip:2:raw-cuda");
 }
+
+TEST_CASE_METHOD(ScratchProject, "a header's other includers are parsed, up to a limit") {
+  const auto user = [](const std::string& header, const std::string& type) {
+    return "#include \"" + header +
+           "\"\n"
+           "__device__ float3 operator*(float3 v, float s) { return {v.x * s, v.y * s, v.z * s}; "
+           "}\n"
+           "__device__ void scale(" +
+           type + "& v, double s) { SCALE(v); }\n";
+  };
+  const std::string macro = "#define SCALE(v) v = v * s\n";
+  write({{"common.cuh", macro},
+         {"rare.cuh", macro},
+         {"mine.cu", user("common.cuh", "float3")},
+         {"other.cu", user("common.cuh", "double")},
+         {"left.cu", user("rare.cuh", "float3")},
+         {"right.cu", user("rare.cuh", "double")}});
+  for (int more = 1; more < 50; ++more)
+    write({{"more" + std::to_string(more) + ".cu", "#include \"common.cuh\"\n"}});
+  CHECK(outline({"check", "--no-compile", "mine.cu"}) == "0 common.cuh:1:conflicting-uses");
+  write({{"more50.cu", "#include \"common.cuh\"\n"}});
+  CHECK(outline({"check", "--no-compile", "mine.cu"}) == "0 common.cuh:not-analysed");
+  CHECK(outline({"check", "--no-compile", "mine.cu", "left.cu"}) ==
+        "0 common.cuh:not-analysed rare.cuh:1:conflicting-uses");
+}

@@ -1,6 +1,9 @@
 #include "port/review/related_findings.h"
 
 #include "core/text/line_start.h"
+#include "source/tree/limits.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -112,6 +115,20 @@ std::set<fs::path> headersInDoubt(const Project& project, std::span<const Parsed
           consider(*piece.at);
   }
   return headers;
+}
+
+Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& headers) {
+  return {
+      "not-analysed",
+      Severity::note,
+      tree.shown(*headers.begin()),
+      0,
+      0,
+      fmt::format(
+          "this header{} judged without all of the includers, which would take over {} more units",
+          headers.size() == 1 ? " was" : fmt::format(" and {} more were", headers.size() - 1),
+          maxOtherIncluders),
+      "Check the whole tree, as in CI, to learn whether other uses conflict with these."};
 }
 
 } // namespace hipwright

@@ -25,4 +25,7 @@ RelatedFindings relatedFindings(const Project& project, const MappingTable& tabl
 std::set<fs::path> headersInDoubt(const Project& project, std::span<const ParsedFacts> parses,
                                   const RelatedFindings& findings, const Selection& selection);
 
+/// For the headers in doubt whose other includers are too many to parse.
+Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& headers);
+
 } // namespace hipwright

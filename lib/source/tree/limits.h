@@ -13,5 +13,7 @@ inline constexpr unsigned maxNesting = 1000;
 /// Processor time for one unit.
 inline constexpr std::chrono::seconds maxParseTime(60);
 inline constexpr size_t maxParseMemory = size_t{4} << 30;
+/// The units that a check of some files parses just for the headers that those files use.
+inline constexpr size_t maxOtherIncluders = 50;
 
 } // namespace hipwright

@@ -6,6 +6,8 @@
 #include "source/tree/limits.h"
 #include "source/units/include_resolver.h"
 
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
 
@@ -51,17 +53,27 @@ public:
     }
   }
 
-  std::set<std::string> includersOf(const std::vector<fs::path>& focus) const {
-    std::set<std::string> found(focus.begin(), focus.end());
-    std::vector<std::string> pending(found.begin(), found.end());
-    while (!pending.empty()) {
+  /// Shows `files`, and each that may include one, until `visit` returns false.
+  void walkUp(const std::vector<fs::path>& files, llvm::function_ref<bool(StringRef)> visit) const {
+    llvm::DenseSet<StringRef> found;
+    std::vector<StringRef> pending;
+    const auto add = [&](StringRef file) {
+      if (found.insert(file).second)
+        pending.push_back(file);
+    };
+    for (const fs::path& file : files)
+      add(file.native());
+    while (!pending.empty() && visit(pending.back())) {
       const auto named = includers_.find(lastPart(pending.back()));
       pending.pop_back();
       if (named != includers_.end())
-        for (const StringRef includer : named->second)
-          if (found.emplace(includer).second)
-            pending.emplace_back(includer);
+        std::ranges::for_each(named->second, add);
     }
+  }
+
+  std::set<std::string> includersOf(const std::vector<fs::path>& focus) const {
+    std::set<std::string> found;
+    walkUp(focus, [&](StringRef file) { return found.emplace(file).second; });
     return found;
   }
 
@@ -147,6 +159,34 @@ private:
 
 std::set<std::string> possibleIncluders(const InputTree& tree, const ProjectOptions& options) {
   return IncludeGraph(tree, options).includersOf(options.focus);
+}
+
+std::set<fs::path> affordableHeaders(const InputTree& tree, const ProjectOptions& options,
+                                     const std::set<fs::path>& headers, size_t mostUnits) {
+  const IncludeGraph graph(tree, options);
+  const std::set<std::string> known = graph.includersOf(options.focus);
+  std::vector<std::pair<const fs::path*, std::set<std::string>>> costs;
+  for (const fs::path& header : headers) {
+    std::set<std::string>& units = costs.emplace_back(&header, std::set<std::string>()).second;
+    graph.walkUp({header}, [&](StringRef file) {
+      if (languageOf(file.str()).value_or(Language::header) != Language::header &&
+          !known.contains(file.str()))
+        units.emplace(file);
+      return units.size() <= mostUnits;
+    });
+  }
+  std::ranges::sort(costs, {},
+                    [](const auto& cost) { return std::pair(cost.second.size(), *cost.first); });
+  std::set<fs::path> affordable;
+  std::set<std::string> added;
+  for (auto& [header, units] : costs) {
+    units.insert(added.begin(), added.end());
+    if (units.size() > mostUnits)
+      continue;
+    added = std::move(units);
+    affordable.insert(*header);
+  }
+  return affordable;
 }
 
 } // namespace hipwright
