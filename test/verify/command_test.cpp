@@ -265,3 +265,21 @@ TEST_CASE("a header outside the program's folder is ported with it") {
   checkReport(runHipwright({"verify", pair.cuda(), "-I", common, "--on", "build:gfx90a"}), 0,
               {"1 built, not run"});
 }
+
+TEST_CASE("runs that are made together on spare cores give the report of one core") {
+  test::requireCuda();
+  test::requireRocm();
+  // It has a race that only the adverse run shows.
+  const TemporaryFolder folder;
+  writeFile(folder.path() / "main.cu", R"(#include <cstdio>
+__managed__ int last;
+__global__ void k() { last = threadIdx.x; }
+int main() { k<<<1, 32>>>(); cudaDeviceSynchronize(); printf("%d\n", last); }
+)");
+  const auto reportWith = [&](const std::string& jobs) {
+    return test::runHipwright({"verify", folder.path(), "--on", "cpu:sm_80,cpu:gfx90a", jobs}).out;
+  };
+  const std::string alone = reportWith("-j1");
+  CHECK_THAT(alone, Catch::Matchers::ContainsSubstring("order"));
+  CHECK(reportWith("-j4") == alone);
+}

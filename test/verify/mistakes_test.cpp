@@ -46,8 +46,9 @@ public:
     const std::vector targets = {parseTarget("cpu:sm_80"), parseTarget("cpu:gfx90a")};
     const TemporaryFolder scratch;
     std::vector<Trial> trials(2);
-    runOnCpu({program, targets[0], original_}, Runs::compared, scratch / "original", trials[0]);
-    runOnCpu({program, targets[1], port_}, Runs::compared, scratch / "port", trials[1]);
+    runOnCpu({program, targets[0], original_}, Runs::compared, scratch / "original", trials[0],
+             false);
+    runOnCpu({program, targets[1], port_}, Runs::compared, scratch / "port", trials[1], true);
     const Trial* const port = &trials[1];
     explainDifferences({program, targets[0], original_}, scratch / "original", trials[0],
                        {&port, 1}, [&](BuildVariant variant) -> const Build* {

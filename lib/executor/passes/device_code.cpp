@@ -195,6 +195,16 @@ void internalise(Module& module) {
   }
 }
 
+void vectorise(Function& function, TargetMachine& host) {
+  // All of a GPU's spaces are one here, and a cast between them hides an address's stride.
+  for (Instruction& instruction : instructions(function))
+    if (auto* cast = dyn_cast_or_null<AddrSpaceCastInst>(getLoadStorePointerOperand(&instruction)))
+      instruction.setOperand(isa<StoreInst>(instruction) ? StoreInst::getPointerOperandIndex()
+                                                         : LoadInst::getPointerOperandIndex(),
+                             cast->getPointerOperand());
+  runPasses(function, "dce,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg", &host);
+}
+
 BuildResult rejectMalformed(const Module& module) {
   std::string log;
   raw_string_ostream stream(log);
@@ -282,7 +292,7 @@ BuildResult compileDeviceCode(std::vector<DeviceUnit> units, const DeviceOptions
   runPasses(module, *host, "always-inline,thinlto-pre-link<O2>");
   for (Function& function : module)
     if (function.hasFnAttribute(vectorisedAttribute))
-      runPasses(function, "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg", host.get());
+      vectorise(function, *host);
   // Inlined any sooner, the checks would make the optimiser several times slower.
   linkLibrary(module, loadBitcode(compileRuntime({{"executor/runtime/device/access_hooks.cpp"},
                                                   RuntimeForm::bitcode},

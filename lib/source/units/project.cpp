@@ -23,6 +23,13 @@ void raiseStandard(Unit& unit) {
     unit.flags.standard.replace(unit.flags.standard.size() - 2, 2, "17");
 }
 
+/// What one file's #include lines lead to.
+struct Included {
+  std::vector<const SourceFile*> files;
+  bool needsCxx17 = false;
+};
+using KnownIncludes = std::map<FileId, Included>;
+
 class ProjectLoader {
 public:
   ProjectLoader(const InputTree& tree, const MappingTable& table, const ProjectOptions& options)
@@ -153,26 +160,52 @@ private:
       if (fs::is_regular_file(forced))
         reach(open(fs::canonical(forced)));
 
+    KnownIncludes* known = &knownIncludesOf(unit);
     while (!pending.empty()) {
       const SourceFile& includer = project_.sources[pending.back()];
       pending.pop_back();
       if (hasOldStandard(unit) && launchesInDeviceCode(includer.lexed))
         raiseStandard(unit);
-      const std::span<const Include> includes = includer.lexed.includes();
-      for (size_t index = 0; index < includes.size(); ++index) {
-        const ResolvedInclude resolved = resolver_.resolve(includes[index], includer.path, unit);
-        const SourceFile* file = resolved.file.empty() ? nullptr : open(resolved.file);
-        IncludeTarget& target = project_.includes[includer.id][index];
-        if (file)
-          target.files.insert(file->id);
-        if (resolved.toolkitHeader)
-          target.toolkitHeader = resolved.toolkitHeader;
-        if (!file && needsCxx17(includes[index]))
-          raiseStandard(unit);
-        reach(file);
+      const size_t folders = folderCountOf(unit);
+      const auto [entry, isNew] = known->try_emplace(includer.id);
+      if (isNew)
+        entry->second = resolveIncludes(includer, unit);
+      if (entry->second.needsCxx17)
+        raiseStandard(unit);
+      std::ranges::for_each(entry->second.files, reach);
+      // Another unit must infer the new folders too.
+      if (folderCountOf(unit) != folders) {
+        known->erase(entry);
+        known = &knownIncludesOf(unit);
       }
     }
     return unit;
+  }
+
+  Included resolveIncludes(const SourceFile& includer, Unit& unit) {
+    Included included;
+    const std::span<const Include> includes = includer.lexed.includes();
+    for (size_t index = 0; index < includes.size(); ++index) {
+      const ResolvedInclude resolved = resolver_.resolve(includes[index], includer.path, unit);
+      const SourceFile* file = resolved.file.empty() ? nullptr : open(resolved.file);
+      IncludeTarget& target = project_.includes[includer.id][index];
+      if (file) {
+        target.files.insert(file->id);
+        included.files.push_back(file);
+      }
+      if (resolved.toolkitHeader)
+        target.toolkitHeader = resolved.toolkitHeader;
+      included.needsCxx17 |= !file && needsCxx17(includes[index]);
+    }
+    return included;
+  }
+
+  static size_t folderCountOf(const Unit& unit) {
+    return unit.flags.includeFolders.size() + unit.inferredFolders.size();
+  }
+
+  KnownIncludes& knownIncludesOf(const Unit& unit) {
+    return knownIncludes_[{unit.flags.includeFolders, unit.inferredFolders, unit.flagSource}];
   }
 
   const InputTree& tree_;
@@ -181,6 +214,9 @@ private:
   llvm::StringSet<> inputs_;
   llvm::StringSet<> refused_;
   Project project_;
+  /// Units that search the same folders find the same files.
+  std::map<std::tuple<std::vector<fs::path>, std::vector<fs::path>, FlagSource>, KnownIncludes>
+      knownIncludes_;
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "verify/run/cpu_runs.h"
 
+#include "core/system/parallel.h"
 #include "verify/compare/run_verdicts.h"
 #include "verify/run/host_faults.h"
 
@@ -19,7 +20,12 @@ public:
   /// Returns whether it finished.
   bool run(Variation variation, Clock clock = Clock::imaginary,
            bool otherCapability = false) const {
-    const fs::path scratch = folder_ / fmt::format("run-{}", ++trial_.runCount);
+    return keep(execute(trial_.runCount + 1, variation, clock, otherCapability));
+  }
+
+  Execution execute(unsigned number, Variation variation, Clock clock = Clock::imaginary,
+                    bool otherCapability = false) const {
+    const fs::path scratch = scratchOf(number);
     const bool isAdverse = variation == Variation::adverse;
     const executor::RunSettings steering{
         .threads = 1,
@@ -34,17 +40,39 @@ public:
         .clock = clock,
         .report = scratch / "report",
         .snapshots = settings_.compareMemory ? scratch / "snapshots" : ""};
-    Execution& execution = trial_.runs.emplace_back(
-        executeOnCpu(runnable_, executor::environmentFor(steering), scratch));
+    Execution execution = executeOnCpu(runnable_, executor::environmentFor(steering), scratch);
     execution.memory = {executor::readRunReport(steering.report), steering.snapshots};
     execution.variation = variation;
-    return execution.finished();
+    return execution;
   }
 
-  void runAll() const {
-    if (!run(Variation::none))
+  bool keep(Execution execution) const {
+    ++trial_.runCount;
+    return trial_.runs.emplace_back(std::move(execution)).finished();
+  }
+
+  /// Returns whether the first finished. If not, there is no adverse run, on any number of cores.
+  bool runFirstAndAdverse(bool hasSpareCore) const {
+    constexpr Variation variations[] = {Variation::none, Variation::adverse};
+    std::optional<Execution> made[2];
+    // A project's own tree serves one run at a time.
+    const size_t together = hasSpareCore && !runnable_.build.tree ? 2 : 1;
+    inParallel(together, together, [&](size_t index) {
+      made[index] = execute(trial_.runCount + 1 + index, variations[index]);
+    });
+    if (!keep(std::move(*made[0]))) {
+      // Later runs take its number.
+      if (made[1])
+        fs::remove_all(scratchOf(trial_.runCount + 1));
+      return false;
+    }
+    made[1] ? keep(std::move(*made[1])) : run(Variation::adverse);
+    return true;
+  }
+
+  void runAll(bool hasSpareCore) const {
+    if (!runFirstAndAdverse(hasSpareCore))
       return;
-    run(Variation::adverse);
     if (isJustLikeFirst(trial_.runs.back()) || isOnlySlow(trial_.runs.back()))
       return;
     if (!run(Variation::reversed) || !runnable_.target.isOfOriginal() || printsLikeFirst())
@@ -78,6 +106,8 @@ public:
   }
 
 private:
+  fs::path scratchOf(unsigned number) const { return folder_ / fmt::format("run-{}", number); }
+
   bool isJustLikeFirst(const Execution& other) const {
     const Execution& first = trial_.runs.front();
     return other.finished() && !compareMemory({first.memory}, other.memory).difference &&
@@ -106,10 +136,11 @@ private:
 
 } // namespace
 
-void runOnCpu(const Runnable& runnable, Runs runs, const fs::path& folder, Trial& trial) {
+void runOnCpu(const Runnable& runnable, Runs runs, const fs::path& folder, Trial& trial,
+              bool hasSpareCore) {
   const CpuRunner runner(runnable, folder, trial);
   if (runs == Runs::compared)
-    runner.runAll();
+    runner.runAll(hasSpareCore);
   else
     runner.run(runs == Runs::oneReversed ? Variation::reversed : Variation::none, Clock::real);
 }

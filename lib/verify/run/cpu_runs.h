@@ -12,8 +12,10 @@
 
 namespace hipwright::verify {
 
-/// Fills in the trial's runs. Their files go below `folder`.
-void runOnCpu(const Runnable& runnable, Runs runs, const fs::path& folder, Trial& trial);
+/// Fills in the trial's runs. Their files go below `folder`. With a spare core, the first two are
+/// made at once.
+void runOnCpu(const Runnable& runnable, Runs runs, const fs::path& folder, Trial& trial,
+              bool hasSpareCore);
 
 /// Adds the runs of the original that show which fields vary, and how far its numbers move, if
 /// `ports` differ from it. With no ports at hand it adds them anyway, for those that come later.

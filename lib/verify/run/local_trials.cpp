@@ -101,7 +101,8 @@ private:
 
     trial.build = builds_.buildFor(subject, asked);
     if (target.mode == Mode::cpu && trial.build.result.built())
-      runOnCpu({program, target, trial.build}, order_.method.runs, folderOf(program, asked), trial);
+      runOnCpu({program, target, trial.build}, order_.method.runs, folderOf(program, asked), trial,
+               2 * order_.subjects.size() * order_.targets.size() <= jobs_);
     return trial;
   }
 

@@ -33,6 +33,13 @@ bool isAllocated(const char* address, uint64_t size) {
   return !allocationArea.contains(addressOf(address)) || isCopyable(address, size, true);
 }
 
+/// With no search: no page holds two allocations, and margins fill the rest of one's pages.
+bool isKnownToBeAllocated(uint64_t address, uint64_t size, uint8_t pageFlag) {
+  const uint64_t last = address + size - 1;
+  return size <= pageBytes && (flagsOfPage(address) & flagsOfPage(last) & pageFlag) != 0 &&
+         kindIn(*shadowOf(address)) != Stored::edge && kindIn(*shadowOf(last)) != Stored::edge;
+}
+
 char* strayAccess(char* pointer, uint64_t size, bool writes, const void* code) {
   const uint64_t address = addressOf(pointer);
   const Allocation* nearest = allocationNear(address);
@@ -147,9 +154,13 @@ char* hipwright_check_write(char* address, uint64_t size, uint32_t kinds, const 
 
 uint32_t hipwright_row_is_sound(const char* first, uint64_t size, uint32_t writes) {
   const uint64_t address = addressOf(first);
-  if (!allocationArea.contains(address) || !isAllocated(first, size))
+  if (!allocationArea.contains(address))
     return false;
-  touchPages(address, size, writes != 0);
+  if (!isKnownToBeAllocated(address, size, writes != 0 ? pageWasWritten : pageWasRead)) {
+    if (!isAllocated(first, size))
+      return false;
+    touchPages(address, size, writes != 0);
+  }
   return writes != 0 || isWhollyWritten(address, size);
 }
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 #include <unordered_map>
 
 namespace hipwright::runtime {
@@ -17,7 +18,8 @@ struct Touches {
   std::mutex mutex;
   bool isGathering = false;
   Hashing hashing = Hashing::nothing;
-  std::vector<Piece> pieces;
+  /// By their allocation's address. Most kernels touch each allocation from its start to its end.
+  std::map<uint64_t, std::vector<Piece>> pieces;
   std::vector<uint64_t> heapPages;
   std::unordered_map<uint64_t, uint64_t> hashesAtFirstWrite; ///< By address.
   std::atomic<bool> hadSideEffect = false;
@@ -46,7 +48,7 @@ void touchPage(Touches& touches, uint64_t page, bool writes) {
     if (flags == 0 && touches.hashing == Hashing::allPieces)
       piece.hashBefore = piece.hashNow();
     if (flags == 0)
-      touches.pieces.push_back(piece);
+      touches.pieces[piece.allocation->address].push_back(piece);
     if (writes && touches.hashing == Hashing::writtenPieces)
       touches.hashesAtFirstWrite[piece.address] = piece.hashNow();
   });
@@ -97,8 +99,11 @@ void touchPages(uint64_t address, uint64_t size, bool writes) {
 
 std::vector<Piece> touchedPieces() {
   Touches& touches = immortal<Touches>();
-  std::vector<Piece> pieces = touches.pieces;
-  std::ranges::sort(pieces, {}, &Piece::address);
+  std::vector<Piece> pieces;
+  for (const auto& [allocation, own] : touches.pieces)
+    pieces.insert(pieces.end(), own.begin(), own.end());
+  if (!std::ranges::is_sorted(pieces, {}, &Piece::address))
+    std::ranges::sort(pieces, {}, &Piece::address);
   for (Piece& piece : pieces) {
     piece.wasRead = (flagsOfPage(piece.address) & pageWasRead) != 0;
     piece.wasWritten = (flagsOfPage(piece.address) & pageWasWritten) != 0;
@@ -113,11 +118,13 @@ std::vector<Piece> touchedPieces() {
 
 void endTouches() {
   Touches& touches = immortal<Touches>();
-  for (const Piece& piece : touches.pieces)
-    if ((flagsOfPage(piece.address) & pageWasWritten) != 0)
-      clearFreshBits(piece.address, piece.size);
-  for (const Piece& piece : touches.pieces)
-    flagsOfPage(piece.address) = 0;
+  for (const auto& [allocation, pieces] : touches.pieces)
+    for (const Piece& piece : pieces)
+      if ((flagsOfPage(piece.address) & pageWasWritten) != 0)
+        clearFreshBits(piece.address, piece.size);
+  for (const auto& [allocation, pieces] : touches.pieces)
+    for (const Piece& piece : pieces)
+      flagsOfPage(piece.address) = 0;
   for (const uint64_t page : touches.heapPages)
     flagsOfPage(page) = 0;
   touches.pieces.clear();

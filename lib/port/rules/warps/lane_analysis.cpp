@@ -99,18 +99,33 @@ std::optional<uint64_t> constantValue(const ParsedUnit& unit, const Expr* expres
 
 bool isThreadIndexX(const Stmt& statement) {
   const auto* member = dyn_cast<MemberExpr>(&statement);
-  const ValueDecl* base = member ? rootVariable(member) : nullptr;
-  return base && base->getIdentifier() && base->getName() == "threadIdx" &&
-         member->getMemberNameInfo().getAsString() == "x";
+  const IdentifierInfo* name = member ? member->getMemberDecl()->getIdentifier() : nullptr;
+  const ValueDecl* base = name && name->isStr("x") ? rootVariable(member) : nullptr;
+  return base && base->getIdentifier() && base->getName() == "threadIdx";
 }
 
 LaneAnalysis::LaneAnalysis(const ParsedUnit& unit, std::span<const FunctionDecl* const> functions)
     : unit_(unit) {
-  for (size_t known = -1; known != varying_.size();) {
-    known = varying_.size();
-    for (const FunctionDecl* function : functions)
-      follow(function->getBody(), *function, false);
+  pending_.insert(functions.begin(), functions.end());
+  while (!pending_.empty()) {
+    reader_ = pending_.pop_back_val();
+    follow(reader_->getBody(), *reader_, false);
   }
+  reader_ = nullptr;
+}
+
+bool LaneAnalysis::isVarying(const Decl* declaration) const {
+  if (varying_.contains(declaration))
+    return true;
+  if (reader_)
+    if (auto& readers = readers_[declaration]; readers.empty() || readers.back() != reader_)
+      readers.push_back(reader_);
+  return false;
+}
+
+void LaneAnalysis::markVarying(const Decl* declaration) {
+  if (varying_.insert(declaration).second)
+    pending_.insert_range(readers_[declaration]);
 }
 
 void LaneAnalysis::follow(const Stmt* statement, const FunctionDecl& function, bool isDivergent) {
@@ -120,7 +135,7 @@ void LaneAnalysis::follow(const Stmt* statement, const FunctionDecl& function, b
     for (const Decl* declaration : declarations->decls())
       if (const auto* variable = dyn_cast<VarDecl>(declaration);
           variable && varies(variable->getInit()))
-        varying_.insert(variable);
+        markVarying(variable);
   } else if (const Expr* target = writtenBy(*statement)) {
     // Memory that all lanes share holds the same for each, whoever wrote it.
     const auto* variable = dyn_cast_or_null<VarDecl>(rootVariable(target));
@@ -129,10 +144,10 @@ void LaneAnalysis::follow(const Stmt* statement, const FunctionDecl& function, b
         !variable->hasAttr<CUDASharedAttr>() &&
         (isa<DeclRefExpr>(target->IgnoreParens()) || !variable->getType()->isPointerType());
     if (isOwn && (isDivergent || varies(statement)))
-      varying_.insert(variable);
+      markVarying(variable);
   } else if (const auto* result = dyn_cast<ReturnStmt>(statement)) {
     if (isDivergent || varies(result->getRetValue()))
-      varying_.insert(function.getCanonicalDecl());
+      markVarying(function.getCanonicalDecl());
   } else if (const auto* call = dyn_cast<CallExpr>(statement)) {
     const FunctionDecl* callee =
         call->getDirectCallee() ? call->getDirectCallee()->getDefinition() : nullptr;
@@ -141,7 +156,7 @@ void LaneAnalysis::follow(const Stmt* statement, const FunctionDecl& function, b
         isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(callee);
     for (unsigned index = 0; callee && index < callee->getNumParams(); ++index)
       if (index + skipped < call->getNumArgs() && varies(call->getArg(index + skipped)))
-        varying_.insert(callee->getParamDecl(index));
+        markVarying(callee->getParamDecl(index));
   }
   isDivergent = isDivergent || varies(conditionOf(*statement));
   for (const Stmt* child : statement->children())
@@ -178,7 +193,7 @@ bool LaneAnalysis::callVaries(const CallExpr& call) const {
       return call.getNumArgs() == 2 && varies(call.getArg(0));
   const FunctionDecl* callee = call.getDirectCallee();
   if (callee && callee->hasBody() && unit_.isInProject(callee->getLocation()))
-    return varying_.contains(callee->getCanonicalDecl());
+    return isVarying(callee->getCanonicalDecl());
   return llvm::any_of(call.children(), [&](const Stmt* child) { return varies(child); });
 }
 
@@ -188,7 +203,7 @@ bool LaneAnalysis::varies(const Stmt* expression) const {
   if (isThreadIndexX(*expression))
     return true;
   if (const auto* reference = dyn_cast<DeclRefExpr>(expression))
-    return isa<VarDecl>(reference->getDecl()) && varying_.contains(reference->getDecl());
+    return isa<VarDecl>(reference->getDecl()) && isVarying(reference->getDecl());
   if (const auto* call = dyn_cast<CallExpr>(expression))
     return callVaries(*call);
   if (const auto* operation = dyn_cast<BinaryOperator>(expression);

@@ -6,6 +6,8 @@
 
 #include <clang/AST/Expr.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/TinyPtrVector.h>
 
 namespace hipwright {
 
@@ -36,9 +38,18 @@ private:
   bool callVaries(const clang::CallExpr& call) const;
   void follow(const clang::Stmt* statement, const clang::FunctionDecl& function, bool isDivergent);
 
+  bool isVarying(const clang::Decl* declaration) const;
+  void markVarying(const clang::Decl* declaration);
+
   const ParsedUnit& unit_;
   /// Variables, and functions whose results vary.
   llvm::DenseSet<const clang::Decl*> varying_;
+  /// The function that is being followed, if any.
+  const clang::FunctionDecl* reader_ = nullptr;
+  /// The functions that took each to be uniform, and must be followed again if it is not.
+  mutable llvm::DenseMap<const clang::Decl*, llvm::TinyPtrVector<const clang::FunctionDecl*>>
+      readers_;
+  llvm::SetVector<const clang::FunctionDecl*> pending_;
 };
 
 /// The unit's functions that run on the device.
