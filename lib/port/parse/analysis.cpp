@@ -3,6 +3,7 @@
 #include "core/cache/archive.h"
 #include "core/error.h"
 #include "core/system/parallel.h"
+#include "port/parse/bystanders.h"
 #include "port/parse/result_cache.h"
 #include "port/parse/workers.h"
 #include "port/plan/configurations.h"
@@ -40,7 +41,7 @@ class Analysis {
 public:
   Analysis(const InputTree& tree, const Project& project, const MappingTable& table,
            const ParseOptions& options, const WorkOptions& work, std::vector<Finding>& findings)
-      : tree_(tree), project_(project), work_(work), findings_(findings),
+      : tree_(tree), project_(project), table_(table), work_(work), findings_(findings),
         parser_(project, table, checkedToolkit(options.toolkit), parserOptions()) {
     if (work.useCache)
       cache_.emplace(Store::fromEnvironment(), project, parser_);
@@ -49,16 +50,27 @@ public:
   }
 
   std::vector<ParsedFacts> run() {
+    Bystanders bystanders(project_, table_, holdsCuda_);
+    std::vector<const Unit*> waiting;
     for (const Unit& unit : project_.units)
       if (project_.sources[unit.file].ported && bearsOnFocus(unit) &&
-          std::ranges::any_of(unit.reached, [&](FileId file) { return holdsCuda_[file]; }))
-        parses_.push_back({unit, {}});
+          std::ranges::any_of(unit.reached, [&](FileId file) { return holdsCuda_[file]; })) {
+        if (bystanders.includes(unit))
+          waiting.push_back(&unit);
+        else
+          parses_.push_back({unit, {}});
+      }
+    addOneForEachHeader(waiting);
     reportMissingStandardHeaders();
     parseFrom(0);
+    if (!waiting.empty())
+      parseThoseReaching(bystanders.unsettledFiles(parses_), waiting);
 
     const size_t compiled = parses_.size();
     addUnenteredHeaders();
     parseFrom(compiled);
+    for (const Unit* unit : waiting)
+      parses_.push_back({*unit, {}});
     return std::move(parses_);
   }
 
@@ -67,6 +79,31 @@ private:
     return !tree_.focus || std::ranges::any_of(unit.reached, [&](FileId file) {
       return tree_.focus->contains(project_.sources[file].path);
     });
+  }
+
+  /// So that each file with CUDA in it is read once as a host compiler reads it.
+  void addOneForEachHeader(std::vector<const Unit*>& waiting) {
+    std::set<FileId> read;
+    std::erase_if(waiting, [&](const Unit* unit) {
+      const size_t before = read.size();
+      std::ranges::copy_if(unit->reached, std::inserter(read, read.end()),
+                           [&](FileId file) { return holdsCuda_[file]; });
+      if (read.size() > before)
+        parses_.push_back({*unit, {}});
+      return read.size() > before;
+    });
+  }
+
+  void parseThoseReaching(const std::set<FileId>& files, std::vector<const Unit*>& waiting) {
+    const size_t first = parses_.size();
+    std::erase_if(waiting, [&](const Unit* unit) {
+      const bool reaches =
+          std::ranges::any_of(unit->reached, [&](FileId file) { return files.contains(file); });
+      if (reaches)
+        parses_.push_back({*unit, {}});
+      return reaches;
+    });
+    parseFrom(first);
   }
 
   void reportMissingStandardHeaders() {
@@ -179,6 +216,7 @@ private:
 
   const InputTree& tree_;
   const Project& project_;
+  const MappingTable& table_;
   const WorkOptions& work_;
   std::vector<Finding>& findings_;
   Parser parser_;

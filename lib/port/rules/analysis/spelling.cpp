@@ -27,11 +27,12 @@ bool isCudaKeyword(std::string_view name) {
   return std::ranges::count(keywords, name) > 0;
 }
 
-bool mayHoldCuda(const Project& project, const MappingTable& table, FileId file) {
+bool mayHoldCuda(const Project& project, const MappingTable& table, FileId file,
+                 llvm::function_ref<bool(size_t)> counts) {
   const SourceFile& source = project.sources[file];
   const auto tokens = source.lexed.tokens();
   const auto isCudas = [&](const Token& token) {
-    if (!token.isIdentifier())
+    if (!token.isIdentifier() || (counts && !counts(&token - tokens.data())))
       return false;
     if (isCudaKeyword(token.text) || isGuardMacro(token.text))
       return true;
@@ -39,8 +40,11 @@ bool mayHoldCuda(const Project& project, const MappingTable& table, FileId file)
     return hasVendorPrefix(token.text) &&
            (table.find(token.text) || source.lexed[&token - tokens.data() + 1].is("##"));
   };
+  for (const auto& [include, target] : llvm::zip(source.lexed.includes(), project.includes[file]))
+    if (target.toolkitHeader &&
+        (!counts || counts(source.lexed.directives()[include.directive].tokens.begin)))
+      return true;
   return source.language == Language::cuda || source.path.extension() == ".cuh" ||
-         std::ranges::any_of(project.includes[file], &IncludeTarget::toolkitHeader) ||
          std::ranges::any_of(tokens, isCudas) || !findLaunches(source.lexed).empty();
 }
 

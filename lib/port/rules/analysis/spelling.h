@@ -3,6 +3,8 @@
 
 #include "source/units/project.h"
 
+#include <llvm/ADT/STLFunctionalExtras.h>
+
 namespace hipwright {
 
 /// Whether the name follows NVIDIA's conventions, as `cudaMalloc` and `CUBLAS_OP_N` do. One that
@@ -13,6 +15,8 @@ bool hasVendorPrefix(std::string_view name);
 bool isCudaKeyword(std::string_view name);
 
 /// Whether the file could hold CUDA. A unit made only of files that cannot is not parsed.
-bool mayHoldCuda(const Project& project, const MappingTable& table, FileId file);
+/// If `counts` is given, it says which tokens to look at.
+bool mayHoldCuda(const Project& project, const MappingTable& table, FileId file,
+                 llvm::function_ref<bool(size_t)> counts = nullptr);
 
 } // namespace hipwright
