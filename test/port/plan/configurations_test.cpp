@@ -93,3 +93,16 @@ TEST_CASE("a header that only a macro includes is ported as its includer reads i
             .ends_with("{ return hipwright::shfl_sync(~0u, x, 0) + hipwright::warpSize; }\n"
                        "hipError_t h() { return hipFree(0); }\n"));
 }
+
+TEST_CASE("an option that changes a type in a header outside the tree is still tried") {
+  const hipwright::TemporaryFolder outside;
+  writeFiles(outside.path(),
+             {{"real.h", "#ifdef USE_DOUBLE\ntypedef double2 real2;\ntypedef double real;\n#else\n"
+                         "typedef float2 real2;\ntypedef float real;\n#endif\n"}});
+  hipwright::PortRequest request;
+  request.parse.compilerArguments = {"-I" + outside.path().string()};
+  CHECK(portText("#include <real.h>\nreal2 operator*(real2 a, real s);\n"
+                 "real2 tenth(real2 v) { return v * 0.1; }\n",
+                 "main.cu", request)
+            .outline() == "3:warning:inactive-code");
+}

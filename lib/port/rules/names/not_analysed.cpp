@@ -135,6 +135,8 @@ struct Concern {
   size_t token = 0;
   /// What was not checked. Empty where a rule that reads tokens will speak if no parse comes.
   std::string_view subject;
+  /// Whether it is in a macro or a declaration that other files may use.
+  bool reachesOut = false;
 };
 
 /// Reads statements in order, and learns the variables that they declare.
@@ -149,10 +151,10 @@ public:
     for (size_t token = statement.begin; token < statement.end; ++token) {
       sawDeviceMark_ |= isAnyOf(file_[token], {"__device__", "__global__"}) ||
                         file_[token].text.ends_with("_DEVICE");
-      if (const std::string_view subject = subjectAt(token, families); !subject.empty())
-        concerns.push_back({token, subject});
-      else if (gainsFromParse(token, families))
-        concerns.push_back({token, ""});
+      const std::string_view subject = subjectAt(token, families);
+      if (!subject.empty() || gainsFromParse(token, families))
+        concerns.push_back(
+            {token, subject, file_[token].directive >= 0 || changesTypes(token, families)});
     }
   }
 
@@ -257,7 +259,13 @@ private:
              (here.text.starts_with("__") && here.text.ends_with("_sync"));
     if (isAnyOf(here, {"threadIdx", "blockIdx"}))
       return !next.is(".");
-    // Another type behind the same name changes what the code outside the branch needs.
+    return changesTypes(token, families);
+  }
+
+  /// Another type behind the same name changes what the code outside the branch needs.
+  bool changesTypes(size_t token, unsigned families) const {
+    const Token& here = file_[token];
+    const Token& next = file_[token + 1];
     if (isAnyOf(here, {"float", "double"}))
       return file_[token - 1].is("typedef") || file_[token - 3].is("using") ||
              (file_[token - 2].is("define") && next.directive != here.directive);
@@ -319,6 +327,9 @@ void doubtInactiveBranches(ParsedUnit& unit, const Survey& survey) {
       std::set<std::string_view> told;
       for (const Concern& concern :
            concernsIn({unit, survey, id}, file, file.branches()[branch].body)) {
+        // A header from outside the tree is not edited, so only what it declares is worth a parse.
+        if (!unit.file(id).ported && !concern.reachesOut)
+          continue;
         if (file[concern.token].branch != branch || !told.insert(concern.subject).second)
           continue;
         unit.propose(report(
