@@ -154,10 +154,12 @@ private:
 
     const bool hasSpareCores = 2 * pending.size() <= jobCount(work_.jobs);
     runInWorkers(
-        pending.size(), {jobCount(work_.jobs), maxParseTime, maxParseMemory},
+        pending.size(), limits(),
         [&](size_t index) { return pack(parseInWorker(pending[index]->unit, hasSpareCores)); },
         [&](size_t index, const JobOutcome& outcome) { accept(*pending[index], outcome); });
   }
+
+  WorkerLimits limits() const { return {jobCount(work_.jobs), maxParseTime, maxParseMemory}; }
 
   size_t tokensIn(const Unit& unit) const {
     size_t count = 0;
@@ -169,6 +171,7 @@ private:
   Facts parseInWorker(const Unit& unit, bool hasSpareCore) const {
     std::vector<std::string> helpersBases;
     Facts facts = parseConfigurations(project_, unit, [&](const Unit& variant) {
+      renewTimeLimit(limits());
       return hasSpareCore && parser_.hasDevicePass(variant) ? parseWithHelper(variant, helpersBases)
                                                             : parser_.parse(variant, runAstPasses);
     });

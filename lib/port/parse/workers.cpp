@@ -126,9 +126,7 @@ void detach(pid_t parent) {
   if (limits.memory && inherited)
     limitMemory(inherited + limits.memory);
   for (size_t index = 0; receiveAll(socket, &index, sizeof index);) {
-    setTimer(ITIMER_PROF, limits.processorTime);
-    // A job that waits for something uses no processor time.
-    setTimer(ITIMER_REAL, 20 * limits.processorTime);
+    renewTimeLimit(limits);
     const std::string bytes = job(index);
     setTimer(ITIMER_PROF, {});
     setTimer(ITIMER_REAL, {});
@@ -287,6 +285,12 @@ void runInWorkers(size_t count, const WorkerLimits& limits, const Job& job,
       onOutcome(index, std::move(outcome));
     }
   }
+}
+
+void renewTimeLimit(const WorkerLimits& limits) {
+  setTimer(ITIMER_PROF, limits.processorTime);
+  // A job that waits for something uses no processor time.
+  setTimer(ITIMER_REAL, 20 * limits.processorTime);
 }
 
 std::string runWithHelper(const std::function<void()>& own,

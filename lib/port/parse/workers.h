@@ -28,6 +28,9 @@ void runInWorkers(size_t count, const WorkerLimits& limits,
                   const std::function<std::string(size_t)>& job,
                   const std::function<void(size_t, JobOutcome)>& onOutcome);
 
+/// For use within a job, between steps that each deserve the whole limit.
+void renewTimeLimit(const WorkerLimits& limits);
+
 /// For use within a job: calls `own` here and `helpers` in a child at once, and returns the child's
 /// result. The child's processor time counts as the job's, and if it dies, the worker dies alike.
 std::string runWithHelper(const std::function<void()>& own,

@@ -10,7 +10,7 @@ namespace hipwright {
 inline constexpr size_t maxSourceBytes = 32 << 20;
 /// Of brackets of any kind, and separately of #if.
 inline constexpr unsigned maxNesting = 1000;
-/// Processor time for one unit.
+/// Processor time for one unit in one configuration.
 inline constexpr std::chrono::seconds maxParseTime(60);
 inline constexpr size_t maxParseMemory = size_t{4} << 30;
 /// The units that a check of some files parses just for the headers that those files use.

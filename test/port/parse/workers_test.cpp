@@ -102,3 +102,17 @@ TEST_CASE("an interrupted worker ends the run, and no other is left behind") {
   CHECK_THROWS_AS(run(3, {3, 10s}, job), Error);
   CHECK(waitpid(-1, nullptr, WNOHANG) == -1);
 }
+
+TEST_CASE("a job may give each of its steps the whole time limit") {
+  const WorkerLimits limits{1, 300ms, 0};
+  const auto job = [&](size_t renews) {
+    for (int step = 0; step < 4; ++step) {
+      if (renews)
+        renewTimeLimit(limits);
+      for (const clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 10;) {
+      }
+    }
+    return "done";
+  };
+  CHECK(run(2, limits, job) == std::vector<std::string>{"ran past its limit of 0.3 s", "done"});
+}
