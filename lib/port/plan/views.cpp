@@ -169,8 +169,14 @@ TreeView viewTree(const Project& project, const MappingTable& table,
     tree.files.back().audiences.resize(file.lexed.branches().size());
   }
   std::set<FileId> roots;
-  for (const Unit& unit : project.units)
+  std::vector<bool> usesNamespaces;
+  for (const SourceFile& file : project.sources)
+    usesNamespaces.push_back(!file.lexed.namespaceUses().empty());
+  for (const Unit& unit : project.units) {
     roots.insert(unit.file);
+    std::ranges::copy_if(unit.reached, std::back_inserter(tree.namespaceUsers.emplace_back()),
+                         [&](FileId file) { return usesNamespaces[file]; });
+  }
   const std::vector<ParsedFacts*> whole = withoutFragments(parses);
   addObjections(tree, whole);
   for (ParsedFacts& parse : llvm::make_pointee_range(whole)) {

@@ -73,6 +73,8 @@ struct TreeView {
   Warps warps = Warps::cudas;
   /// Thousands of files see the same few.
   std::set<HeaderSet> headerSets;
+  /// By unit: the few of its files that have an alias or a `using` of a namespace.
+  std::vector<std::vector<FileId>> namespaceUsers;
 };
 
 struct ParsedFacts {

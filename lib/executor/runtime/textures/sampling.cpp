@@ -151,7 +151,7 @@ Texel blendAround(const Region& region, const Point& point) {
   // Each weight is split in two, of which one part is rounded and the other is the rest.
   const auto part = [&](double whole, int weight) {
     const double exact = whole * weight / weightSteps;
-    return region.roundsWeights ? static_cast<int>(exact + 0.5) : exact;
+    return region.roundsWeights ? (static_cast<int>(2 * exact) + 1) >> 1 : exact;
   };
   Sum sum;
   const auto addColumn = [&](const char* slice, int64_t column, double upper, double lower) {

@@ -150,7 +150,7 @@ private:
     bool isIncluded = false;
     bool isBrought = false;
     bool isOpened = false;
-    for (const FileId id : related_) {
+    for (const FileId id : relatedFiles()) {
       const LexedFile& file = tree_.project.sources[id].lexed;
       for (const auto [include, target] : llvm::zip(file.includes(), tree_.project.includes[id])) {
         isIncluded |= include.name.starts_with("cuda/") && target.files.empty();
@@ -232,21 +232,29 @@ private:
     });
   }
 
+  std::set<FileId> relatedFiles() const {
+    std::set<FileId> related;
+    for (const size_t unit : tree_.project.unitsReaching[view_.file.id])
+      related.insert(tree_.project.units[unit].reached.begin(),
+                     tree_.project.units[unit].reached.end());
+    return related;
+  }
+
   /// Aliases count from any file of the unit; `using namespace` only from this one.
   void readNamespaceUse() {
     const bool namesCub =
         std::ranges::any_of(file_.tokens(), [](const Token& token) { return token.is("cub"); });
+    std::set<FileId> users;
     for (const size_t unit : tree_.project.unitsReaching[view_.file.id]) {
-      related_.insert(tree_.project.units[unit].reached.begin(),
-                      tree_.project.units[unit].reached.end());
+      users.insert(tree_.namespaceUsers[unit].begin(), tree_.namespaceUsers[unit].end());
       if (namesCub)
         readWrappers(tree_.project.units[unit]);
     }
-    for (const FileId id : related_) {
-      const LexedFile& file = tree_.project.sources[id].lexed;
-      if (namesCub)
-        readWrappers(file);
-      for (const NamespaceUse& use : file.namespaceUses()) {
+    if (namesCub)
+      for (const FileId id : relatedFiles())
+        readWrappers(tree_.project.sources[id].lexed);
+    for (const FileId id : users) {
+      for (const NamespaceUse& use : tree_.project.sources[id].lexed.namespaceUses()) {
         if (!use.alias.empty())
           aliases_.emplace(use.alias, use.target);
         else if (id == view_.file.id)
@@ -355,7 +363,6 @@ private:
   std::set<std::string> usedNamespaces_;
   std::set<std::string_view> wrappers_;
   /// The files of the units that reach this one.
-  std::set<FileId> related_;
   mutable std::optional<bool> meansLibcudacxx_;
 };
 

@@ -29,7 +29,7 @@ struct Spellings {
 Spellings spellingsIn(const TreeView& tree, const FileView& view) {
   Spellings spellings;
   for (const size_t unit : tree.project.unitsReaching[view.file.id])
-    for (const FileId file : tree.project.units[unit].reached)
+    for (const FileId file : tree.namespaceUsers[unit])
       for (const NamespaceUse& use : tree.files[file].lexed.namespaceUses()) {
         if (use.target.ends_with(space) && !use.alias.empty())
           spellings.qualifiers.insert(use.alias);
