@@ -19,19 +19,13 @@ constexpr unsigned nonBlockingFlag = 1;
 struct LegacyStream : Stream {
   /// The last work of each blocking stream that has had any since this one did.
   std::set<Ticket> blockingWork;
-  /// Those that a blocking stream began or joined.
-  std::vector<std::weak_ptr<Capture>> blockingCaptures;
+  /// Those that its use spoils: on NVIDIA, the ones that a blocking stream began or joined.
+  std::vector<std::weak_ptr<Capture>> captures;
 };
 
 /// The legacy stream would have to wait for work that is only being recorded.
 bool spoilsCaptures(const Stream& stream) {
-  LegacyStream& legacy = immortal<LegacyStream>();
-  if (&stream != &legacy)
-    return false;
-  for (const std::weak_ptr<Capture>& noted : legacy.blockingCaptures)
-    if (const std::shared_ptr<Capture> capture = noted.lock(); capture && !capture->ended)
-      return capture->invalidated = true;
-  return false;
+  return !isAmd() && &stream == &immortal<LegacyStream>() && spoilOpenCaptures();
 }
 
 /// The host has waited for these, which have finished.
@@ -108,13 +102,21 @@ void Stream::advanceTo(Ticket ticket) {
 
 void Stream::enter(std::shared_ptr<Capture> entered) {
   capture = std::move(entered);
-  if ((flags & nonBlockingFlag) != 0)
+  if (!isAmd() && (flags & nonBlockingFlag) != 0)
     return;
-  auto& captures = immortal<LegacyStream>().blockingCaptures;
+  auto& captures = immortal<LegacyStream>().captures;
   std::erase_if(captures, [](const std::weak_ptr<Capture>& noted) {
     return noted.expired() || noted.lock()->ended;
   });
   captures.push_back(capture);
+}
+
+bool spoilOpenCaptures() {
+  bool foundAny = false;
+  for (const std::weak_ptr<Capture>& noted : immortal<LegacyStream>().captures)
+    if (const std::shared_ptr<Capture> capture = noted.lock(); capture && !capture->ended)
+      foundAny = capture->invalidated = true;
+  return foundAny;
 }
 
 void Event::recordAt(Ticket place) {

@@ -24,6 +24,7 @@ struct Stream;
 using Work = std::function<void()>;
 
 /// Both vendors number them alike: 0 and 1 are the legacy stream, and 2 is the thread's own.
+inline constexpr uint64_t legacyStream = 1;
 inline constexpr uint64_t perThreadStream = 2;
 
 struct Capture {
@@ -95,6 +96,10 @@ private:
 
 /// Also knows the handles of the default streams.
 Stream* findStream(const void* handle);
+
+/// Invalidates the captures that cannot stand a use of the legacy stream. Returns whether any is
+/// open.
+bool spoilOpenCaptures();
 
 Status submit(const void* stream, Work work);
 /// The host waits: held output appears, and so does a kernel's failure.

@@ -126,6 +126,10 @@ Status submitTransfer(const Queue& queue, StreamTask task, Return when) {
   const Stream* stream = findStream(queue.stream);
   if (!stream)
     return Status::invalidHandle;
+  // AMD's synchronous calls refuse to run beside any capture. Its other calls do not look.
+  if (isAmd() && queue.waits && !queue.stream && submissionOfRunningWork() == 0 &&
+      spoilOpenCaptures())
+    return Status::captureImplicit;
   // A wait is what spoils a capture, and a graph reads its sources when it runs.
   if (stream->isCapturing())
     return queue.waits ? synchronize(queue.stream) : submitTask(queue.stream, std::move(task));

@@ -127,8 +127,9 @@ ApiError hipHostFree(void* pointer) {
 
 ApiError hipMemcpyWithStream(void* to, const void* from, size_t size, ApiDirection kind,
                              ApiStream stream) {
-  return answerWith(
-      [&] { return copyBytes(to, from, size, static_cast<Direction>(kind), {stream}); });
+  // Unlike hipMemcpy, it runs beside a capture.
+  const Queue queue{stream ? stream : reinterpret_cast<ApiStream>(legacyStream)};
+  return answerWith([&] { return copyBytes(to, from, size, static_cast<Direction>(kind), queue); });
 }
 
 ApiError hipMemAdvise(const void* pointer, size_t size, hipMemoryAdvise, int device) {

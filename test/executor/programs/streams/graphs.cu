@@ -313,6 +313,31 @@ void checkUserObjects() {
   CHECK(destroyed == 1);
 }
 
+// CUDA's guide lets the legacy stream work beside the capture of a non-blocking stream. In AMD's
+// runtime (ROCm/clr), synchronous calls alone look for captures, and for those of any stream.
+void checkLegacyStreamBesideCapture() {
+#ifdef __HIP__
+  constexpr bool isAmd = true;
+#else
+  constexpr bool isAmd = false;
+#endif
+  int* value = managed<int>(1);
+  for (const bool isBlocking : {false, true})
+    for (const bool isSynchronous : {false, true}) {
+      GPU(Stream_t) captured;
+      OK(GPU(StreamCreateWithFlags)(&captured, isBlocking ? 0 : GPU(StreamNonBlocking)));
+      OK(GPU(StreamBeginCapture)(captured, GPU(StreamCaptureModeRelaxed)));
+      const bool spoils = isAmd ? isSynchronous : isBlocking;
+      CHECK((isSynchronous ? GPU(Memset)(value, 0, 4) : GPU(MemsetAsync)(value, 0, 4, nullptr)) ==
+            (spoils ? GPU(ErrorStreamCaptureImplicit) : GPU(Success)));
+      Graph graph;
+      CHECK(GPU(StreamEndCapture)(captured, &graph) ==
+            (spoils ? GPU(ErrorStreamCaptureInvalidated) : GPU(Success)));
+      (void)GPU(GetLastError)();
+      OK(GPU(DeviceSynchronize)());
+    }
+}
+
 int main(int count, char**) {
   OK(GPU(StreamCreateWithFlags)(&stream, GPU(StreamNonBlocking)));
   if (count > 1) {
@@ -330,5 +355,6 @@ int main(int count, char**) {
   checkEventsAndCapture();
   checkMemoryNodes();
   checkUserObjects();
+  checkLegacyStreamBesideCapture();
   return finishChecks();
 }
