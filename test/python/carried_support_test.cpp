@@ -8,6 +8,16 @@
 using namespace hipwright;
 using namespace hipwright::test;
 
+namespace {
+
+CarriedSupport supportFor(const std::string& header, const std::string& code) {
+  CarriedNeeds needs{{header}};
+  needs.addCode(code);
+  return carriedSupport(needs);
+}
+
+} // namespace
+
 TEST_CASE("the support code for kernels compiles under hipRTC, whole and in parts") {
   const PythonShell shell;
   size_t carried = 0;
@@ -25,7 +35,7 @@ TEST_CASE("the support code for kernels compiles under hipRTC, whole and in part
       for (const auto& [index, name] : llvm::enumerate(names))
         few += index % 7 == 3 ? name + " " : "";
       for (const auto& [part, code] : {std::pair("all", llvm::join(names, " ")), {"few", few}}) {
-        const CarriedSupport support = carriedSupport({{header}, code});
+        const CarriedSupport support = supportFor(header, code);
         if (support.lacking.empty())
           shell.write(fmt::format("{}-{}.cu", header, part), support.text + "\n");
         else
@@ -39,7 +49,7 @@ TEST_CASE("the support code for kernels compiles under hipRTC, whole and in part
 }
 
 TEST_CASE("a kernel carries only the support code that it uses") {
-  const std::string text = carriedSupport({{"warp.h"}, "hipwright::shfl_down_sync"}).text;
+  const std::string text = supportFor("warp.h", "hipwright::shfl_down_sync").text;
   CHECK(text.find("shfl_down_sync") != std::string::npos);
   CHECK(text.find("match_any_sync") == std::string::npos);
   CHECK(findCarriedSupport("int a;\n" + text + "int b;\n").size() == 1);

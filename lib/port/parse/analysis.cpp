@@ -123,7 +123,7 @@ private:
     std::set<FileId> entered;
     for (const ParsedFacts& parse : parses_) {
       entered.insert(parse.unit.file);
-      entered.insert(parse.facts.enteredFiles.begin(), parse.facts.enteredFiles.end());
+      parse.forEach(&Facts::enteredFiles, [&](FileId file) { entered.insert(file); });
     }
     for (const SourceFile& file : project_.sources) {
       const std::vector<size_t>& includers = project_.unitsReaching[file.id];
@@ -140,7 +140,7 @@ private:
     std::vector<ParsedFacts*> pending;
     for (ParsedFacts& parse : std::span(parses_).subspan(first)) {
       if (std::optional<Facts> stored = cache_ ? cache_->find(parse.unit) : std::nullopt) {
-        parse.facts = std::move(*stored);
+        pool_.share(std::move(*stored), parse);
         showProgress(parse);
       } else {
         parser_.prepare(parse.unit);
@@ -175,6 +175,7 @@ private:
       return hasSpareCore && parser_.hasDevicePass(variant) ? parseWithHelper(variant, helpersBases)
                                                             : parser_.parse(variant, runAstPasses);
     });
+    dropRepeats(facts);
     if (cache_)
       cache_->keep(unit, facts, std::move(helpersBases));
     return facts;
@@ -197,7 +198,7 @@ private:
 
   void accept(ParsedFacts& parse, const JobOutcome& outcome) {
     if (std::optional<Facts> facts = unpack<Facts>(outcome.bytes))
-      parse.facts = std::move(*facts);
+      pool_.share(std::move(*facts), parse);
     else
       findings_.push_back(
           {"parse-failed", Severity::error, pathOf(parse.unit), 0, 0,
@@ -226,6 +227,7 @@ private:
   std::optional<ResultCache> cache_;
   std::vector<bool> holdsCuda_;
   std::vector<ParsedFacts> parses_;
+  FactPool pool_;
   size_t done_ = 0;
 };
 

@@ -98,11 +98,11 @@ std::set<FileId> Bystanders::unsettledFiles(std::span<const ParsedFacts> parses)
     for (const unsigned offset : view.doubtfulWords)
       words.insert({file, offset});
   for (const ParsedFacts& parse : parses) {
-    for (const NameUse& use : parse.facts.names)
-      words.erase(use.at);
-    for (const Proposal& proposal : parse.facts.proposals)
+    parse.forEach(&Facts::names, [&](const NameUse& use) { words.erase(use.at); });
+    parse.forEach(&Facts::proposals, [&](const Proposal& proposal) {
       if (proposal.sharedText)
         unsettled.insert(proposal.sharedText->file);
+    });
   }
   for (const Location& word : words)
     unsettled.insert(word.file);

@@ -64,7 +64,7 @@ public:
   void HandleTranslationUnit(clang::ASTContext& /*ast*/) override {
     if (run_.guard && !run_.guard->parseStands())
       return;
-    collectNames(run_.unit);
+    collectNamesAndNodes(run_.unit);
     run_.inspect(run_.unit);
     run_.isInspected = true;
   }

@@ -31,9 +31,9 @@ bool isGlobal(const NamedDecl& declaration) {
          !isa<ParmVarDecl>(declaration) && !declaration.isTemplateParameter();
 }
 
-class NameCollector : public ProjectTraversal {
+class NameCollector : public NodeLister {
 public:
-  using ProjectTraversal::ProjectTraversal;
+  using NodeLister::NodeLister;
 
   bool VisitNamedDecl(NamedDecl* declaration) override {
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration) || isa<UsingDecl>(declaration))
@@ -85,7 +85,7 @@ public:
   bool TraverseConstructorInitializer(CXXCtorInitializer* initializer) override {
     if (initializer->isWritten())
       record(initializer->getMemberLocation(), initializer->getAnyMember());
-    return ProjectTraversal::TraverseConstructorInitializer(initializer);
+    return NodeLister::TraverseConstructorInitializer(initializer);
   }
 
   bool VisitTypeLoc(TypeLoc type) override {
@@ -106,7 +106,7 @@ public:
   bool TraverseNestedNameSpecifierLoc(NestedNameSpecifierLoc qualifier) override {
     if (const NamespaceAndPrefixLoc space = qualifier.getAsNamespaceAndPrefix())
       record(qualifier.getLocalBeginLoc(), space.Namespace);
-    return ProjectTraversal::TraverseNestedNameSpecifierLoc(qualifier);
+    return NodeLister::TraverseNestedNameSpecifierLoc(qualifier);
   }
 
   bool VisitUsingDirectiveDecl(UsingDirectiveDecl* directive) override {
@@ -205,8 +205,10 @@ bool saysUndeclared(const Complaint& complaint) {
 
 } // namespace
 
-void collectNames(ParsedUnit& unit) {
-  NameCollector(unit).visitProject();
+void collectNamesAndNodes(ParsedUnit& unit) {
+  NameCollector collector(unit);
+  collector.visitProject();
+  unit.setProjectNodes(std::move(collector.nodes));
   for (const Complaint& complaint : unit.complaints())
     if (const auto at = saysUndeclared(complaint) ? unit.spelled(complaint.at) : std::nullopt)
       unit.facts().names.push_back({*at, Owner::undeclared});

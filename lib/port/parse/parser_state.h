@@ -27,7 +27,8 @@ struct ParserState {
 /// Records what only the preprocessor sees: macros, pasting, quoting and the files entered.
 void watchPreprocessor(clang::Preprocessor& preprocessor, ParsedUnit& unit);
 
-/// Records what each name that is spelled like CUDA's resolves to.
-void collectNames(ParsedUnit& unit);
+/// Records what each name that is spelled like CUDA's resolves to. The same walk lists the
+/// project's nodes.
+void collectNamesAndNodes(ParsedUnit& unit);
 
 } // namespace hipwright

@@ -6,25 +6,19 @@
 #include <llvm/ADT/iterator.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace hipwright {
 namespace {
 
+/// Units differ in few of a header's facts, so repeats are dropped before the list grows.
 template <typename Fact>
-void sortUnique(std::vector<Fact>& facts) {
-  std::ranges::sort(facts);
-  facts.erase(std::unique(facts.begin(), facts.end()), facts.end());
-  facts.shrink_to_fit();
-}
-
-/// Each unit repeats the facts of its headers, so repeats are dropped before the list grows.
-template <typename Fact>
-void addOnce(std::vector<Fact>& facts, Fact fact) {
+void addOnce(std::vector<Fact>& facts, const Fact& fact) {
   if (constexpr size_t few = 64; facts.size() >= few && facts.size() == facts.capacity()) {
     sortUnique(facts);
     facts.reserve(2 * facts.size());
   }
-  facts.push_back(std::move(fact));
+  facts.push_back(fact);
 }
 
 HeaderSet headersOf(const TreeView& tree, const Unit& unit, bool isCuda) {
@@ -46,31 +40,32 @@ bool includesPyTorch(const SourceFile& file) {
   });
 }
 
-void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
-  for (NameUse& use : facts.names) {
-    Facts& own = tree.files[use.at.file].facts;
-    addOnce(own.names, std::move(use));
-  }
-  for (Proposal& proposal : facts.proposals) {
-    Facts& own = tree.files[proposal.at.file].facts;
-    addOnce(own.proposals, std::move(proposal));
-  }
+void addFacts(TreeView& tree, const Facts& facts) {
+  for (const NameUse& use : facts.names)
+    addOnce(tree.files[use.at.file].facts.names, use);
+  for (const UserDeclaration& declared : facts.declarations)
+    addOnce(tree.files[declared.at.file].facts.declarations, declared);
+  for (const Proposal& proposal : facts.proposals)
+    addOnce(tree.files[proposal.at.file].facts.proposals, proposal);
   for (const Location& branch : facts.takenBranches)
-    tree.files[branch.file].facts.takenBranches.push_back(branch);
-  for (Paste& paste : facts.pastes)
-    addOnce(tree.pastes, std::move(paste));
+    addOnce(tree.files[branch.file].facts.takenBranches, branch);
+  for (const Paste& paste : facts.pastes)
+    addOnce(tree.pastes, paste);
+}
 
+/// Tells each file that the unit reaches what the others bring.
+void addUnit(TreeView& tree, const ParsedFacts& parse) {
+  const Unit& unit = parse.unit;
   std::set<std::string> globals;
   std::set<std::string> standIns;
-  for (const UserDeclaration& declared : facts.declarations) {
-    FileView& view = tree.files[declared.at.file];
-    view.facts.declarations.push_back(declared);
-    const std::optional<size_t> token = view.lexed.tokenAt(declared.at.offset);
-    if (!declared.scopeEnd)
-      globals.insert(declared.name);
-    if (!declared.scopeEnd && token && view.lexed.isConditional(*token))
+  parse.forEach(&Facts::declarations, [&](const UserDeclaration& declared) {
+    if (declared.scopeEnd)
+      return;
+    globals.insert(declared.name);
+    const LexedFile& file = tree.files[declared.at.file].lexed;
+    if (const auto token = file.tokenAt(declared.at.offset); token && file.isConditional(*token))
       standIns.insert(declared.name);
-  }
+  });
 
   const bool isCuda = unit.language == Language::cuda || unit.language == Language::header;
   HeaderSet headers = headersOf(tree, unit, isCuda);
@@ -89,8 +84,16 @@ void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
       both.insert(headers.begin(), headers.end());
       view.visibleHeaders = &*tree.headerSets.insert(std::move(both)).first;
     }
-    view.facts.missedHeader |= facts.missedHeader;
+    view.facts.missedHeader |= parse.missedHeader;
   }
+}
+
+bool lacksDeclaration(const ParsedFacts& parse) {
+  bool lacks = false;
+  parse.forEach(&Facts::names, [&](const NameUse& use) {
+    lacks |= use.owner == Owner::undeclared && use.at.file == parse.unit.file;
+  });
+  return lacks;
 }
 
 /// A source that another includes may lean on its includer. Alone it is then no program, and what
@@ -98,19 +101,16 @@ void addUnit(TreeView& tree, const Unit& unit, Facts facts) {
 std::vector<ParsedFacts*> withoutFragments(std::span<ParsedFacts> parses) {
   std::set<FileId> included;
   for (const ParsedFacts& parse : parses)
-    for (const FileId file : parse.facts.enteredFiles)
+    parse.forEach(&Facts::enteredFiles, [&](FileId file) {
       if (file != parse.unit.file)
         included.insert(file);
+    });
   std::vector<ParsedFacts*> whole;
   for (ParsedFacts& parse : parses) {
     const bool isBuilt = parse.unit.flagSource == FlagSource::database ||
                          parse.unit.flagSource == FlagSource::buildFiles;
-    const auto lacksDeclaration = [&](const NameUse& use) {
-      return use.owner == Owner::undeclared && use.at.file == parse.unit.file;
-    };
     if (isBuilt || !included.contains(parse.unit.file) ||
-        (parse.unit.flagSource != FlagSource::leftOut &&
-         std::ranges::none_of(parse.facts.names, lacksDeclaration)))
+        (parse.unit.flagSource != FlagSource::leftOut && !lacksDeclaration(parse)))
       whole.push_back(&parse);
   }
   // Two sources may include each other.
@@ -124,22 +124,26 @@ void addObjections(TreeView& tree, std::span<ParsedFacts* const> whole) {
   const auto parses = llvm::make_pointee_range(whole);
   std::map<Location, std::set<Proposal>> byText;
   for (const ParsedFacts& parse : parses)
-    for (const Proposal& proposal : parse.facts.proposals)
+    parse.forEach(&Facts::proposals, [&](const Proposal& proposal) {
       if (proposal.sharedText)
         byText[*proposal.sharedText].insert(objectionTo(proposal));
+    });
   for (const ParsedFacts& parse : parses) {
     std::set<Proposal> objections;
-    for (const Location& text : parse.facts.sharedTexts)
+    parse.forEach(&Facts::sharedTexts, [&](Location text) {
       if (const auto wanted = byText.find(text); wanted != byText.end())
         objections.insert(wanted->second.begin(), wanted->second.end());
+    });
     if (objections.empty())
       continue;
-    for (const Proposal& proposal : parse.facts.proposals)
-      objections.erase(objectionTo(proposal));
-    const TakenBranches taken(parse.facts.takenBranches);
+    parse.forEach(&Facts::proposals,
+                  [&](const Proposal& proposal) { objections.erase(objectionTo(proposal)); });
+    std::vector<Location> branches;
+    parse.forEach(&Facts::takenBranches, [&](Location branch) { branches.push_back(branch); });
+    const TakenBranches taken(branches);
     for (const Proposal& objection : objections)
       if (taken.cover(tree.project.sources[objection.at.file], objection.at.offset))
-        tree.files[objection.at.file].facts.proposals.push_back(objection);
+        addOnce(tree.files[objection.at.file].facts.proposals, objection);
   }
 }
 
@@ -159,6 +163,16 @@ std::span<const CudaName> FileView::namesIn(TokenRange range) const {
           std::ranges::lower_bound(names, range.end, {}, &CudaName::token)};
 }
 
+std::vector<FileId> relatedFiles(const TreeView& tree, const FileView& view) {
+  llvm::SparseBitVector<> related;
+  for (const size_t unit : tree.project.unitsReaching[view.file.id])
+    related |= tree.reached[unit];
+  std::vector<FileId> files;
+  for (const FileId file : related)
+    files.push_back(file);
+  return files;
+}
+
 TreeView viewTree(const Project& project, const MappingTable& table,
                   std::vector<ParsedFacts> parses) {
   TreeView tree{project, table};
@@ -174,28 +188,31 @@ TreeView viewTree(const Project& project, const MappingTable& table,
     usesNamespaces.push_back(!file.lexed.namespaceUses().empty());
   for (const Unit& unit : project.units) {
     roots.insert(unit.file);
+    llvm::SparseBitVector<>& reached = tree.reached.emplace_back();
+    for (const FileId file : unit.reached)
+      reached.set(file);
     std::ranges::copy_if(unit.reached, std::back_inserter(tree.namespaceUsers.emplace_back()),
                          [&](FileId file) { return usesNamespaces[file]; });
   }
   const std::vector<ParsedFacts*> whole = withoutFragments(parses);
   addObjections(tree, whole);
+  std::set<const Facts*> added;
   for (ParsedFacts& parse : llvm::make_pointee_range(whole)) {
     // Tokens alone do not lead to a header that a macro names.
-    Unit unit = parse.unit;
-    unit.reached.insert(parse.facts.enteredFiles.begin(), parse.facts.enteredFiles.end());
-    addUnit(tree, unit, std::move(parse.facts));
+    parse.forEach(&Facts::enteredFiles, [&](FileId file) { parse.unit.reached.insert(file); });
+    addUnit(tree, parse);
+    for (const std::shared_ptr<const Facts>& part : std::exchange(parse.parts, {}))
+      if (added.insert(part.get()).second)
+        addFacts(tree, *part);
     // A header that was parsed alone for want of an active includer says nothing of who builds it.
     if (!roots.contains(parse.unit.file))
       continue;
     const bool isHost = parse.unit.language == Language::c || parse.unit.language == Language::cxx;
-    for (const FileId file : unit.reached)
+    for (const FileId file : parse.unit.reached)
       (isHost ? tree.files[file].inHostUnit : tree.files[file].inCudaUnit) = true;
   }
   for (FileView& view : tree.files) {
-    sortUnique(view.facts.names);
-    sortUnique(view.facts.declarations);
-    sortUnique(view.facts.proposals);
-    sortUnique(view.facts.takenBranches);
+    dropRepeats(view.facts);
     withdrawDoubts(project, view.facts);
   }
   sortUnique(tree.pastes);

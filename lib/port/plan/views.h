@@ -1,9 +1,11 @@
 // What the token rules read: each file with the facts of all its parses, and its CUDA names.
 #pragma once
 
-#include "port/parse/facts.h"
+#include "port/plan/parsed_facts.h"
 #include "source/tokens/syntax.h"
 #include "source/units/project.h"
+
+#include <llvm/ADT/SparseBitVector.h>
 
 namespace hipwright {
 
@@ -75,12 +77,12 @@ struct TreeView {
   std::set<HeaderSet> headerSets;
   /// By unit: the few of its files that have an alias or a `using` of a namespace.
   std::vector<std::vector<FileId>> namespaceUsers;
+  /// By unit: its files, in a form that is quick to join with a thousand others.
+  std::vector<llvm::SparseBitVector<>> reached;
 };
 
-struct ParsedFacts {
-  Unit unit;
-  Facts facts;
-};
+/// The files of every unit that reaches this one, in order.
+std::vector<FileId> relatedFiles(const TreeView& tree, const FileView& view);
 
 /// Sorts the facts of all units by file. Audiences and names are left for the rules to fill.
 TreeView viewTree(const Project& project, const MappingTable& table,

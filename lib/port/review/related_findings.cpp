@@ -28,14 +28,24 @@ std::set<FileId> relatedFiles(const Project& project, const Selection& selection
   return related;
 }
 
+Facts withNamesAlone(Facts facts) {
+  facts.proposals.clear();
+  facts.pastes.clear();
+  for (NameUse& name : facts.names)
+    name.call.reset();
+  return facts;
+}
+
 std::vector<ParsedFacts> withNamesAlone(std::span<const ParsedFacts> parses) {
   std::vector<ParsedFacts> bare(parses.begin(), parses.end());
-  for (ParsedFacts& parse : bare) {
-    parse.facts.proposals.clear();
-    parse.facts.pastes.clear();
-    for (NameUse& name : parse.facts.names)
-      name.call.reset();
-  }
+  std::map<const Facts*, std::shared_ptr<const Facts>> stripped;
+  for (ParsedFacts& parse : bare)
+    for (std::shared_ptr<const Facts>& part : parse.parts) {
+      std::shared_ptr<const Facts>& known = stripped[part.get()];
+      if (!known)
+        known = std::make_shared<const Facts>(withNamesAlone(*part));
+      part = known;
+    }
   return bare;
 }
 
@@ -106,13 +116,13 @@ std::set<fs::path> headersInDoubt(const Project& project, std::span<const Parsed
     }
   };
   for (const ParsedFacts& parse : parses) {
-    std::ranges::for_each(parse.facts.sharedTexts, consider);
-    for (const Proposal& proposal : parse.facts.proposals)
-      consider(proposal.at);
-    for (const Paste& paste : parse.facts.pastes)
+    parse.forEach(&Facts::sharedTexts, consider);
+    parse.forEach(&Facts::proposals, [&](const Proposal& proposal) { consider(proposal.at); });
+    parse.forEach(&Facts::pastes, [&](const Paste& paste) {
       for (const PastePiece& piece : paste.pieces)
         if (piece.at)
           consider(*piece.at);
+    });
   }
   return headers;
 }

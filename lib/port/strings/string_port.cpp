@@ -57,7 +57,7 @@ bool isCompiledAlone(const SourceFile& source) {
 
 void addNeedsOf(const SourceFile& source, const FilePlan& plan, CarriedNeeds& needs) {
   needs.headers.insert(plan.support.begin(), plan.support.end());
-  needs.code += applyEdits(source.lexed.source().text(), plan.edits) + '\n';
+  needs.addCode(applyEdits(source.lexed.source().text(), plan.edits));
 }
 
 class StringPorter {
@@ -233,7 +233,7 @@ private:
     addNeedsOf(project_.sources[id], plan_.files[id], needs);
     const Compiler compiler = kernels_[id]->compiler;
     needs.hasStandardLibrary &= compiler == Compiler::offline;
-    needs.assumesCLibrary |= compiler == Compiler::pycuda;
+    needs.hasCLibrary |= compiler == Compiler::pycuda;
     for (const FileId reached : project_.units[project_.unitsReaching[id].front()].reached)
       if (const SourceFile* header = order_.project.sources.find(project_.sources[reached].path))
         addNeedsOf(*header, order_.plan.files[header->id], needs);

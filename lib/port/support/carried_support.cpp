@@ -40,23 +40,30 @@ std::string replacing(StringRef text, StringRef from, StringRef to) {
 
 /// Those of the C library's names that hipRTC lacks, less those that the code defines itself.
 std::string gapsFor(const CarriedNeeds& needs, const std::string& support) {
-  const LexedFile code{SourceText(needs.code)};
-  const bool hasCLibrary =
-      needs.assumesCLibrary || llvm::any_of(code.includes(), [](const Include& include) {
-        return isCLibrarys(include.name) || include.name == "cmath" || include.name == "cstdint";
-      });
   std::set<std::string> names = namesIn(support);
   // NVRTC has these two built in.
-  for (const std::string& name : namesIn(needs.code))
-    if (hasCLibrary || name == "assert" || name == "NULL")
+  for (const std::string& name : needs.names)
+    if (needs.hasCLibrary || name == "assert" || name == "NULL")
       names.insert(name);
-  for (size_t token = 0; token < code.tokens().size(); ++token)
-    if (code[token].is("define") && code[token - 1].is("#"))
-      names.erase(std::string(code[token + 1].text));
+  for (const std::string& macro : needs.definedMacros)
+    names.erase(macro);
   return neededDeclarations(std::string(hiprtcGapFiles().front().bytes), names);
 }
 
 } // namespace
+
+void CarriedNeeds::addCode(std::string code) {
+  const LexedFile file{SourceText(std::move(code))};
+  hasCLibrary |= llvm::any_of(file.includes(), [](const Include& include) {
+    return isCLibrarys(include.name) || include.name == "cmath" || include.name == "cstdint";
+  });
+  for (size_t token = 0; token < file.tokens().size(); ++token) {
+    if (file[token].isIdentifier())
+      names.insert(std::string(file[token].text));
+    if (file[token].is("define") && file[token - 1].is("#"))
+      definedMacros.insert(std::string(file[token + 1].text));
+  }
+}
 
 bool isBuiltIntoHiprtc(std::string_view header) {
   static const nvcc::Texts hips = nvcc::split(
@@ -82,7 +89,7 @@ CarriedSupport carriedSupport(const CarriedNeeds& needs) {
         kept += replacing(line, "std::", "hipwright_std::") + '\n';
     pasted = std::move(kept);
   }
-  std::string body = neededDeclarations(pasted, namesIn(needs.code), needs.hasStandardLibrary);
+  std::string body = neededDeclarations(pasted, needs.names, needs.hasStandardLibrary);
   if (!needs.hasStandardLibrary) {
     const std::vector<std::string> included = includesForAmd(body);
     if (!included.empty())

@@ -8,12 +8,16 @@
 namespace hipwright {
 
 struct CarriedNeeds {
+  /// Takes in the port of one of the files that the support code serves.
+  void addCode(std::string code);
+
   std::set<std::string> headers;
-  std::string code; ///< The port of all that the support code serves.
   /// hipRTC has none, so the few traits and C names that are needed come along.
   bool hasStandardLibrary = false;
-  /// The code may use the C library's names without including their headers.
-  bool assumesCLibrary = false;
+  /// The code includes a header of the C library, or may use its names without one.
+  bool hasCLibrary = false;
+  std::set<std::string> names;
+  std::set<std::string> definedMacros;
 };
 
 struct CarriedSupport {

@@ -163,10 +163,4 @@ std::span<clang::Decl* const> ParsedUnit::projectDeclarations() {
   return *declarations_;
 }
 
-std::span<const ProjectNode> ParsedUnit::projectNodes() {
-  if (!nodes_)
-    nodes_ = listProjectNodes(*this);
-  return *nodes_;
-}
-
 } // namespace hipwright

@@ -49,6 +49,7 @@ public:
 
   void setSources(const clang::SourceManager& sources) { sources_ = &sources; }
   void setAst(clang::ASTContext& ast) { ast_ = &ast; }
+  void setProjectNodes(std::vector<ProjectNode> nodes) { nodes_ = std::move(nodes); }
 
   clang::ASTContext& ast() const { return *ast_; }
   const clang::SourceManager& sources() const { return *sources_; }
@@ -78,8 +79,8 @@ public:
 
   /// The outermost declarations that the project's own files hold.
   std::span<clang::Decl* const> projectDeclarations();
-  /// Those, and all that is inside them.
-  std::span<const ProjectNode> projectNodes();
+  /// Those, and all that is inside them, in the order of a ProjectTraversal.
+  std::span<const ProjectNode> projectNodes() const { return nodes_; }
 
   /// The one `Analysis(*this)` that all rules share.
   template <typename Analysis>
@@ -107,7 +108,7 @@ private:
   clang::ASTContext* ast_ = nullptr;
   std::vector<Complaint> complaints_;
   std::optional<std::vector<clang::Decl*>> declarations_;
-  std::optional<std::vector<ProjectNode>> nodes_;
+  std::vector<ProjectNode> nodes_;
   std::map<std::type_index, std::shared_ptr<const void>> analyses_;
   mutable llvm::DenseMap<clang::FileID, Origin> origins_;
 };

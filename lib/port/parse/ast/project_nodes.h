@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 namespace clang {
 class Decl;
@@ -29,9 +28,6 @@ struct ProjectNode {
   unsigned kind = 0;
   Enclosure enclosure;
 };
-
-/// In the order of a ProjectTraversal.
-std::vector<ProjectNode> listProjectNodes(ParsedUnit& unit);
 
 /// What a visitor knows of the place that it has reached.
 class ProjectCursor {

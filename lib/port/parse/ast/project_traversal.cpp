@@ -15,30 +15,7 @@ bool isWritten(const clang::FunctionDecl& function, llvm::StringRef annotation) 
   return (attribute && !attribute->isImplicit()) || isAnnotated(function, annotation);
 }
 
-class NodeLister : public ProjectTraversal {
-public:
-  using ProjectTraversal::ProjectTraversal;
-
-  bool VisitDecl(clang::Decl* declaration) override {
-    nodes.push_back({declaration, nullptr, declaration->getKind(), enclosure});
-    return true;
-  }
-
-  bool VisitStmt(clang::Stmt* statement) override {
-    nodes.push_back({nullptr, statement, statement->getStmtClass(), enclosure});
-    return true;
-  }
-
-  std::vector<ProjectNode> nodes;
-};
-
 } // namespace
-
-std::vector<ProjectNode> listProjectNodes(ParsedUnit& unit) {
-  NodeLister lister(unit);
-  lister.visitProject();
-  return std::move(lister.nodes);
-}
 
 bool isAnnotated(const clang::Decl& declaration, llvm::StringRef annotation) {
   return llvm::any_of(declaration.specific_attrs<clang::AnnotateAttr>(),

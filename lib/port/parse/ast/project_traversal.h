@@ -2,7 +2,9 @@
 
 #include "port/parse/ast/parsed_unit.h"
 
+#include <clang/AST/DeclBase.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/Stmt.h>
 
 namespace hipwright {
 
@@ -25,6 +27,24 @@ public:
 
 private:
   bool traverseIn(const clang::FunctionDecl& entered, llvm::function_ref<bool()> traverse);
+};
+
+/// The walk that lists ParsedUnit::projectNodes(), for another to share.
+class NodeLister : public ProjectTraversal {
+public:
+  using ProjectTraversal::ProjectTraversal;
+
+  bool VisitDecl(clang::Decl* declaration) final {
+    nodes.push_back({declaration, nullptr, declaration->getKind(), enclosure});
+    return true;
+  }
+
+  bool VisitStmt(clang::Stmt* statement) final {
+    nodes.push_back({nullptr, statement, statement->getStmtClass(), enclosure});
+    return true;
+  }
+
+  std::vector<ProjectNode> nodes;
 };
 
 } // namespace hipwright

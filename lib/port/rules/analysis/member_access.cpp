@@ -54,13 +54,6 @@ bool takesAddress(const LexedFile& file, size_t operand) {
          before.kind != TokenKind::number && !before.is("]") && !before.is(")");
 }
 
-std::set<FileId> relatedFiles(const TreeView& tree, const FileView& view) {
-  std::set<FileId> files;
-  for (const size_t unit : tree.project.unitsReaching[view.file.id])
-    files.insert(tree.project.units[unit].reached.begin(), tree.project.units[unit].reached.end());
-  return files;
-}
-
 bool anyRelatedToken(const TreeView& tree, const FileView& view,
                      const std::function<bool(const LexedFile&, size_t)>& matches) {
   for (const FileId id : relatedFiles(tree, view))

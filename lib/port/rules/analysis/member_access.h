@@ -19,9 +19,6 @@ std::optional<size_t> postfixStart(const LexedFile& file, size_t last);
 /// Whether a unary `&` stands before the token.
 bool takesAddress(const LexedFile& file, size_t operand);
 
-/// The files of every unit that reaches this one.
-std::set<FileId> relatedFiles(const TreeView& tree, const FileView& view);
-
 bool anyRelatedToken(const TreeView& tree, const FileView& view,
                      const std::function<bool(const LexedFile&, size_t)>& matches);
 

@@ -104,6 +104,12 @@ void TypedEditor::proposeForTypes(SourceRange subject, Proposal proposal, QualTy
 }
 
 void TypedEditor::objectFor(const Expr& value, SourceRange tokens) {
+  // The start is far cheaper to find than the end, and rules out nearly all.
+  if (const auto start =
+          tokens.getBegin().isFileID() ? unit.spelled(tokens.getBegin()) : std::nullopt)
+    if (const auto next = sites_.lower_bound({*start, 0});
+        next == sites_.end() || next->first.first != *start)
+      return;
   const std::optional<Span> span = unit.spelled(tokens);
   const auto found = span ? sites_.find({span->start(), span->end}) : sites_.end();
   if (found == sites_.end() || found->second.askers.contains({function(), tokens.getBegin()}))

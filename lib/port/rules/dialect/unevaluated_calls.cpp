@@ -144,8 +144,18 @@ bool hasUnevaluatedOperands(ParsedUnit& unit) {
 } // namespace
 
 void mendUnevaluatedCalls(ParsedUnit& unit) {
-  if (hasUnevaluatedOperands(unit))
-    Visitor(unit).visitProject();
+  if (!hasUnevaluatedOperands(unit))
+    return;
+  // Most of a library of templates is classes and device code, which need no walk.
+  for (const ProjectNode& node : unit.projectNodes()) {
+    if (node.enclosure.side != Enclosure::Side::host || !node.enclosure.function)
+      continue;
+    if (node.declaration == node.enclosure.function)
+      Visitor(unit).TraverseDecl(node.declaration);
+    else if (node.statement && node.kind == Stmt::LambdaExprClass &&
+             !node.enclosure.function->getParentFunctionOrMethod())
+      Visitor(unit).TraverseStmt(node.statement);
+  }
 }
 
 } // namespace hipwright

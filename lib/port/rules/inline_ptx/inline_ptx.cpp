@@ -72,15 +72,12 @@ std::optional<Translation> tryTranslation(const FileView& view, const AsmTokens&
 
 /// The files whose macros the file may use, or that may use its own.
 MacroExpander::Files filesCompiledWith(const TreeView& tree, const FileView& view) {
-  std::vector<bool> isRelated(tree.files.size());
-  isRelated[view.file.id] = true;
-  for (const size_t unit : tree.project.unitsReaching[view.file.id])
-    for (const FileId file : tree.project.units[unit].reached)
-      isRelated[file] = true;
   std::vector<const FileView*> files;
-  for (const FileView& other : tree.files)
-    if (isRelated[other.file.id])
-      files.push_back(&other);
+  for (const FileId file : relatedFiles(tree, view))
+    files.push_back(&tree.files[file]);
+  // No unit reaches a header that only a macro names.
+  if (files.empty())
+    files.push_back(&view);
   return files;
 }
 

@@ -1,5 +1,6 @@
 // The table has one row for all of `cuda::` and one for `nvcuda::`. The support headers list the
 // members that they supply, and any other keeps the row's error.
+#include "port/rules/analysis/member_access.h"
 #include "port/rules/names/rename.h"
 #include "port/rules/rules.h"
 #include "port/rules/warps/warps.h"
@@ -29,15 +30,10 @@ bool isOpening(const LexedFile& file, size_t token) {
 
 /// Programs have namespaces called `cuda` too, which are one with libcu++'s.
 bool hasOwnCudaNamespace(const TreeView& tree, const FileView& view) {
-  for (const size_t unit : tree.project.unitsReaching[view.file.id])
-    for (const FileId id : tree.project.units[unit].reached) {
-      const LexedFile& file = tree.project.sources[id].lexed;
-      for (size_t token = 0; token < file.tokens().size(); ++token)
-        if (file[token].is("cuda") && isOpening(file, token) && file[token + 1].is("{") &&
-            !file[token + 3].is("std"))
-          return true;
-    }
-  return false;
+  return anyRelatedToken(tree, view, [](const LexedFile& file, size_t token) {
+    return file[token].is("cuda") && isOpening(file, token) && file[token + 1].is("{") &&
+           !file[token + 3].is("std");
+  });
 }
 
 } // namespace

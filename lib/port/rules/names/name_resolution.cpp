@@ -150,7 +150,7 @@ private:
     bool isIncluded = false;
     bool isBrought = false;
     bool isOpened = false;
-    for (const FileId id : relatedFiles()) {
+    for (const FileId id : relatedFiles(tree_, view_)) {
       const LexedFile& file = tree_.project.sources[id].lexed;
       for (const auto [include, target] : llvm::zip(file.includes(), tree_.project.includes[id])) {
         isIncluded |= include.name.starts_with("cuda/") && target.files.empty();
@@ -232,14 +232,6 @@ private:
     });
   }
 
-  std::set<FileId> relatedFiles() const {
-    std::set<FileId> related;
-    for (const size_t unit : tree_.project.unitsReaching[view_.file.id])
-      related.insert(tree_.project.units[unit].reached.begin(),
-                     tree_.project.units[unit].reached.end());
-    return related;
-  }
-
   /// Aliases count from any file of the unit; `using namespace` only from this one.
   void readNamespaceUse() {
     const bool namesCub =
@@ -251,7 +243,7 @@ private:
         readWrappers(tree_.project.units[unit]);
     }
     if (namesCub)
-      for (const FileId id : relatedFiles())
+      for (const FileId id : relatedFiles(tree_, view_))
         readWrappers(tree_.project.sources[id].lexed);
     for (const FileId id : users) {
       for (const NamespaceUse& use : tree_.project.sources[id].lexed.namespaceUses()) {

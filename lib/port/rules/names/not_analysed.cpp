@@ -33,7 +33,7 @@ unsigned familyOfCudaType(llvm::StringRef name) {
   return isVectorName(name) ? unsigned(vectors) : 0;
 }
 
-/// What the parse knows: the names whose types matter, and the tokens that made it into the AST.
+/// What the parse knows: the names whose types matter, and where the device code is.
 class Survey : public ProjectVisitor {
 public:
   using ProjectVisitor::ProjectVisitor;
@@ -61,12 +61,6 @@ public:
     return true;
   }
 
-  bool VisitExpr(Expr* expression) override {
-    if (!unit.complaints().empty() && !isa<RecoveryExpr>(expression))
-      parsed.push_back(expression->getExprLoc());
-    return true;
-  }
-
   /// A macro's body may be used in any function, and so may name any local variable.
   unsigned familyOfName(FileId file, const Token& name, bool isInMacro) const {
     unsigned family = values.lookup(name.text);
@@ -83,7 +77,6 @@ public:
   /// From the start of each to its end.
   std::map<Location, unsigned> deviceBodies;
   bool hasVectorOperators = false;
-  std::vector<SourceLocation> parsed;
 
 private:
   /// False unless the value's function is one stretch of text, with no file included in it.
@@ -372,9 +365,14 @@ void doubtDroppedStatements(ParsedUnit& unit, const Survey& survey) {
         if (!concern.subject.empty())
           concerns[{at->file, (*file)[concern.token].offset}] = concern.subject;
   }
-  for (size_t index = 0; index < survey.parsed.size() && !concerns.empty(); ++index)
-    if (const auto at = unit.spelled(survey.parsed[index]))
-      concerns.erase(*at);
+  for (const ProjectNode& node : unit.projectNodes()) {
+    if (concerns.empty())
+      break;
+    if (const auto* parsed = dyn_cast_or_null<Expr>(node.statement);
+        parsed && !isa<RecoveryExpr>(parsed))
+      if (const auto at = unit.spelled(parsed->getExprLoc()))
+        concerns.erase(*at);
+  }
   for (const auto& [at, subject] : concerns)
     unit.propose(report(
         "not-analysed", at, Severity::warning,

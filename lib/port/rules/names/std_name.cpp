@@ -31,13 +31,19 @@ public:
   }
 
   bool VisitNamedDecl(NamedDecl* declared) override {
-    if (!declared->getIdentifier() || isa<UsingDecl, UsingShadowDecl>(declared) ||
+    if (!declared->getIdentifier() || isa<UsingDecl, UsingShadowDecl>(declared))
+      return true;
+    const auto [isMacro, isNew] = systemMacros_.try_emplace(declared->getIdentifier());
+    if (isNew)
+      isMacro->second = findHipName(declared->getName(), Claim::systemMacro).has_value();
+    const bool isOutermost = !declared->isTemplateParameter() && !isa<ParmVarDecl>(declared) &&
+                             declared->getDeclContext()->getRedeclContext()->isFileContext();
+    if ((!isMacro->second && !isOutermost) ||
         !unit.isInProject(declared->getCanonicalDecl()->getLocation()))
       return true;
-    if (findHipName(declared->getName(), Claim::systemMacro))
+    if (isMacro->second)
       undefineAhead(*declared);
-    if (declared->getDeclContext()->getRedeclContext()->isFileContext() &&
-        !declared->isTemplateParameter() && !isa<ParmVarDecl>(declared))
+    if (isOutermost)
       outermost.push_back(declared);
     return true;
   }
@@ -52,9 +58,10 @@ public:
   /// One that a header exports keeps its name, since a file that is not parsed may use it.
   bool needsNewName(const NamedDecl& declared) const {
     const auto* variable = dyn_cast<VarDecl>(declared.getCanonicalDecl());
-    return declared.getIdentifier() && clashes(declared, Claim::systemGlobal) &&
+    return declared.getIdentifier() &&
            declared.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-           !declared.isTemplateParameter() && !isa<ParmVarDecl>(declared) &&
+           clashes(declared, Claim::systemGlobal) && !declared.isTemplateParameter() &&
+           !isa<ParmVarDecl>(declared) &&
            unit.isInProject(declared.getCanonicalDecl()->getLocation()) &&
            (variable ? !variable->hasExternalStorage() : !declared.getAsFunction());
   }
@@ -92,6 +99,8 @@ private:
                     .fix = {lineInsertion(text.lineStart(at->offset), line, 5)},
                     .length = 2});
   }
+
+  llvm::DenseMap<const IdentifierInfo*, bool> systemMacros_;
 };
 
 class Qualifier : public ProjectTraversal {

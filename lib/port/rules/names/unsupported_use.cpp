@@ -1,5 +1,6 @@
 // Uses of names that HIP has, in ways that its definitions do not allow.
 #include "port/parse/ast/project_traversal.h"
+#include "port/parse/ast/project_visitor.h"
 #include "port/rules/ast_rules.h"
 
 #include <clang/AST/ASTContext.h>
@@ -12,12 +13,24 @@ namespace {
 
 using namespace clang;
 
-class Visitor : public ProjectTraversal {
+bool isOldRocm(const ParsedUnit& unit) {
+  return unit.table().rocm() < Version{7, 0};
+}
+
+void refuse(ParsedUnit& unit, SourceLocation where, std::string message, std::string advice) {
+  reportAt(unit, "unsupported-use", where, Severity::error, std::move(message), std::move(advice));
+}
+
+const Mapping* ownerOf(const ParsedUnit& unit, const MemberExpr& member) {
+  const auto* field = dyn_cast<FieldDecl>(member.getMemberDecl());
+  return field && !member.isArrow() ? rowOf(unit, field->getParent()) : nullptr;
+}
+
+class ConstantChecker : public ProjectTraversal {
 public:
   using ProjectTraversal::ProjectTraversal;
 
   bool TraverseVarDecl(VarDecl* variable) override {
-    hasConstants_ |= isAnnotated(*variable, "constant") || variable->hasAttr<CUDAConstantAttr>();
     const llvm::SaveAndRestore constant(inConstant_, variable->isConstexpr());
     return ProjectTraversal::TraverseVarDecl(variable);
   }
@@ -37,24 +50,47 @@ public:
     return ProjectTraversal::TraverseDecltypeTypeLoc(type, qualifier);
   }
 
+  bool VisitMemberExpr(MemberExpr* member) override {
+    if (inConstant_ && ownerOf(unit, *member) &&
+        vectorLength(unit, member->getBase()->getType()) > 0)
+      refuse(unit, member->getMemberLoc(),
+             "a component of ROCm 6's vectors is no constant expression",
+             "Keep the number in a constant of its own.");
+    return true;
+  }
+
+private:
+  bool inConstant_ = false;
+};
+
+class Visitor : public ProjectVisitor {
+public:
+  using ProjectVisitor::ProjectVisitor;
+
+  bool VisitVarDecl(VarDecl* variable) override {
+    hasConstants_ |= isAnnotated(*variable, "constant") || variable->hasAttr<CUDAConstantAttr>();
+    if (variable->isConstexpr() && isOldRocm(unit))
+      ConstantChecker(unit).TraverseDecl(variable);
+    return true;
+  }
+
+  bool VisitStaticAssertDecl(StaticAssertDecl* assertion) override {
+    if (isOldRocm(unit))
+      ConstantChecker(unit).TraverseDecl(assertion);
+    return true;
+  }
+
   bool VisitDecompositionDecl(DecompositionDecl* binding) override {
-    if (isOldRocm() && vectorLength(unit, binding->getType()) > 0)
-      refuse(binding->getLocation(), "ROCm 6's vectors cannot be taken apart by a binding",
+    if (isOldRocm(unit) && vectorLength(unit, binding->getType()) > 0)
+      refuse(unit, binding->getLocation(), "ROCm 6's vectors cannot be taken apart by a binding",
              "Read the components by name.");
     return true;
   }
 
   bool VisitMemberExpr(MemberExpr* member) override {
-    const auto* field = dyn_cast<FieldDecl>(member->getMemberDecl());
-    const Mapping* owner = field ? rowOf(unit, field->getParent()) : nullptr;
-    if (!owner || member->isArrow())
-      return true;
-    if (owner->cuda == "__half2_raw")
-      refuse(member->getMemberLoc(), "the members of HIP's __half2_raw are not numbers",
+    if (const Mapping* owner = ownerOf(unit, *member); owner && owner->cuda == "__half2_raw")
+      refuse(unit, member->getMemberLoc(), "the members of HIP's __half2_raw are not numbers",
              "Use __half_as_ushort and __ushort_as_half on the halves.");
-    else if (inConstant_ && isOldRocm() && vectorLength(unit, member->getBase()->getType()) > 0)
-      refuse(member->getMemberLoc(), "a component of ROCm 6's vectors is no constant expression",
-             "Keep the number in a constant of its own.");
     return true;
   }
 
@@ -76,8 +112,6 @@ public:
   }
 
 private:
-  bool isOldRocm() const { return unit.table().rocm() < Version{7, 0}; }
-
   void checkAtomic(const Expr* callee, ArrayRef<const Expr*> arguments) {
     const NamedDecl* function = nullptr;
     if (const auto* one = dyn_cast<DeclRefExpr>(callee->IgnoreParenImpCasts()))
@@ -92,16 +126,10 @@ private:
     const QualType target = arguments[0]->IgnoreImpCasts()->getType()->getPointeeType();
     if (!target.isNull() && !target->isDependentType() && !target->isIncompleteType() &&
         !target->containsErrors() && unit.ast().getTypeSize(target) == 128)
-      refuse(callee->getBeginLoc(), "AMD GPUs have no atomic operation on 16 bytes",
+      refuse(unit, callee->getBeginLoc(), "AMD GPUs have no atomic operation on 16 bytes",
              "Pack the value into 8 bytes, or exchange an index to it.");
   }
 
-  void refuse(SourceLocation where, std::string message, std::string advice) {
-    reportAt(unit, "unsupported-use", where, Severity::error, std::move(message),
-             std::move(advice));
-  }
-
-  bool inConstant_ = false;
   bool hasConstants_ = false;
 };
 

@@ -1,6 +1,6 @@
 #include "port/rules/preprocessor/device_declarations.h"
 
-#include "port/rules/analysis/member_access.h"
+#include <llvm/ADT/StringMap.h>
 
 #include <utility>
 
@@ -9,18 +9,20 @@ namespace {
 
 enum Side : unsigned { host = 1, device = 2 };
 
-/// The sides that a word names, itself or in any of its definitions as a macro.
-unsigned sidesOf(const TreeView& tree, const FileView& view, std::string_view word) {
-  const auto named = [](std::string_view text) {
-    return text == "__device__" ? device : text == "__host__" || text == "__global__" ? host : 0u;
-  };
-  unsigned sides = named(word);
+unsigned sideNamedBy(std::string_view word) {
+  return word == "__device__" ? device : word == "__host__" || word == "__global__" ? host : 0u;
+}
+
+/// The sides that each macro names in any of its definitions.
+llvm::StringMap<unsigned> sidesOfMacros(const TreeView& tree, const FileView& view) {
+  llvm::StringMap<unsigned> sides;
   for (const FileId id : relatedFiles(tree, view)) {
     const LexedFile& file = tree.files[id].lexed;
     for (const Directive& directive : file.directives())
-      if (directive.keyword == "define" && file[directive.operands().begin].is(word))
+      if (directive.keyword == "define")
         for (size_t token = directive.operands().begin; token < directive.tokens.end; ++token)
-          sides |= named(file[token].text);
+          if (const unsigned side = sideNamedBy(file[token].text))
+            sides[file[directive.operands().begin].text] |= side;
   }
   return sides;
 }
@@ -32,6 +34,7 @@ bool declaresOnlyDeviceFunctions(const TreeView& tree, const FileView& view, Tok
   bool declaresAny = false;
   std::vector<std::string_view> head;
   bool hasParameters = false;
+  std::optional<llvm::StringMap<unsigned>> macros;
   for (size_t token = range.begin; token < range.end; ++token) {
     if (const Directive* directive = file.directiveOf(token)) {
       // A macro defined here tells the passes apart.
@@ -51,9 +54,11 @@ bool declaresOnlyDeviceFunctions(const TreeView& tree, const FileView& view, Tok
     }
     if (!ends || head.empty())
       continue;
+    if (!macros)
+      macros = sidesOfMacros(tree, view);
     unsigned sides = 0;
     for (const std::string_view word : std::exchange(head, {}))
-      sides |= sidesOf(tree, view, word);
+      sides |= sideNamedBy(word) | macros->lookup(word);
     if (sides != device || !std::exchange(hasParameters, false))
       return false;
     declaresAny = true;

@@ -1,7 +1,6 @@
 // Makes each #if chain that tests a guard macro take its chosen branch on AMD, and says which.
 #include "port/rules/preprocessor/guards.h"
 
-#include "port/rules/analysis/member_access.h"
 #include "port/rules/preprocessor/guard_chain.h"
 #include "port/rules/warps/warps.h"
 #include "port/support/support_headers.h"

@@ -77,11 +77,8 @@ private:
 
   /// Whether a file that is compiled with this one meets the test.
   bool anyRelated(llvm::function_ref<bool(const SourceFile&)> test) const {
-    std::set<FileId> related;
-    for (const size_t unit : tree_.project.unitsReaching[view_.file.id])
-      related.insert(tree_.project.units[unit].reached.begin(),
-                     tree_.project.units[unit].reached.end());
-    return llvm::any_of(related, [&](FileId id) { return test(tree_.files[id].file); });
+    return llvm::any_of(relatedFiles(tree_, view_),
+                        [&](FileId id) { return test(tree_.files[id].file); });
   }
 
   /// Many extensions define their own, which call CUDA's functions and are ported with them.

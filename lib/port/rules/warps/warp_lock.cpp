@@ -80,7 +80,7 @@ public:
   void check(std::span<const FunctionDecl* const> functions) {
     for (const FunctionDecl* function : functions) {
       function_ = function;
-      hasRows_ = runsInEveryRow(*function);
+      hasRows_.reset();
       walk(function->getBody(), false);
     }
     for (const auto& [function, section] : sections_)
@@ -129,6 +129,14 @@ private:
            });
   }
 
+  bool picksOneLane(const Expr* condition, bool outcome) {
+    if (!picksOneThread(condition, outcome))
+      return false;
+    if (!hasRows_)
+      hasRows_ = runsInEveryRow(*function_);
+    return !*hasRows_;
+  }
+
   /// `isAlone`: one lane of a wavefront gets here at most. `takesTurns`: the statement is one of a
   /// critical section.
   void walk(const Stmt* statement, bool isAlone, bool takesTurns = false) {
@@ -154,12 +162,11 @@ private:
       const bool isArm = branch && (child == branch->getThen() || child == branch->getElse());
       walk(child,
            isAlone || (isArm && (calleeName(*branch->getCond()->IgnoreImplicit()) == "isMyTurn" ||
-                                 (!hasRows_ &&
-                                  picksOneThread(branch->getCond(), child == branch->getThen())))),
+                                 picksOneLane(branch->getCond(), child == branch->getThen()))),
            index++ < sectionEnd || (takesTurns && isa<Expr>(statement)));
       if (const auto* exit = dyn_cast_or_null<IfStmt>(child);
           exit && block && isa<ReturnStmt>(exit->getThen()))
-        isAlone = isAlone || (!hasRows_ && picksOneThread(exit->getCond(), false));
+        isAlone = isAlone || picksOneLane(exit->getCond(), false);
     }
   }
 
@@ -191,7 +198,7 @@ private:
 
   ParsedUnit& unit_;
   const FunctionDecl* function_ = nullptr;
-  bool hasRows_ = false;
+  std::optional<bool> hasRows_;
   std::vector<Wait> spins_;
   std::vector<std::pair<const FunctionDecl*, Proposal>> sections_;
   std::map<const FunctionDecl*, std::vector<Call>> calls_;
