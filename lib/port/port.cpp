@@ -20,7 +20,6 @@
 #include "port/strings/cxx_strings.h"
 #include "port/support/nvidia/tree_headers.h"
 #include "port/support/support_headers.h"
-#include "source/tree/limits.h"
 #include "source/units/includers.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -172,7 +171,7 @@ private:
     RelatedFindings related;
     if (hasRelated) {
       related = relatedFindings(project, table_, parses, draft->plan, options, selection);
-      if (mayWiden && widenFocus(headersInDoubt(project, parses, related, selection)))
+      if (mayWiden && widenFocus(project, headersInDoubt(project, parses, related, selection)))
         return nullptr;
     }
     if (scripts) {
@@ -205,17 +204,18 @@ private:
                          compat::findUnmappedNames(tree_, draft.project, draft.plan));
   }
 
-  bool widenFocus(std::set<fs::path> headers) {
+  bool widenFocus(const Project& project, std::set<fs::path> headers) {
     if (!tree_.focus)
       return false;
     std::erase_if(headers, [&](const fs::path& header) { return tree_.focus->contains(header); });
     if (headers.empty())
       return false;
-    const std::set<fs::path> affordable = affordableHeaders(
-        tree_, projectOptions(request_, tree_, built_), headers, maxOtherIncluders);
+    const size_t mostUnits = mostOtherIncluders(project);
+    const std::set<fs::path> affordable =
+        affordableHeaders(tree_, projectOptions(request_, tree_, built_), headers, mostUnits);
     std::erase_if(headers, [&](const fs::path& header) { return affordable.contains(header); });
     if (!headers.empty())
-      ownFindings_.push_back(noteOnUnreadIncluders(tree_, headers));
+      ownFindings_.push_back(noteOnUnreadIncluders(tree_, headers, mostUnits));
     tree_.focus->insert(affordable.begin(), affordable.end());
     return !affordable.empty();
   }

@@ -407,7 +407,10 @@ TEST_CASE_METHOD(ScratchProject, "a header's other includers are parsed, up to a
   for (int more = 1; more < 50; ++more)
     write({{"more" + std::to_string(more) + ".cu", "#include \"common.cuh\"\n"}});
   CHECK(outline({"check", "--no-compile", "mine.cu"}) == "0 common.cuh:1:conflicting-uses");
-  write({{"more50.cu", "#include \"common.cuh\"\n"}});
+  // Units that each read a megabyte may not be so many.
+  write({{"common.cuh", macro + std::string(1 << 20, '\n')}});
+  CHECK(outline({"check", "--no-compile", "mine.cu"}) == "0 common.cuh:not-analysed");
+  write({{"common.cuh", macro}, {"more50.cu", "#include \"common.cuh\"\n"}});
   CHECK(outline({"check", "--no-compile", "mine.cu"}) == "0 common.cuh:not-analysed");
   CHECK(outline({"check", "--no-compile", "mine.cu", "left.cu"}) ==
         "0 common.cuh:not-analysed rare.cuh:1:conflicting-uses");

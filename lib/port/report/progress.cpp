@@ -21,7 +21,7 @@ std::string timeLeft(std::chrono::duration<double> spent, size_t done, size_t le
 
 ProgressLine::~ProgressLine() {
   if (shown_)
-    std::fputs("\r\033[K", stderr);
+    std::fputs("\r\033[K", stream_);
 }
 
 void ProgressLine::show(size_t done, size_t total, const std::string& item) {
@@ -47,10 +47,15 @@ std::string ProgressLine::estimate(size_t done, size_t total) {
 }
 
 void ProgressLine::print(const std::string& text) {
-  if (!isLiveTerminal(stderr))
+  if (!isLiveTerminal(stream_)) {
+    if (const auto now = std::chrono::steady_clock::now(); now - loggedAt_ >= logInterval_) {
+      loggedAt_ = now;
+      fmt::print(stream_, "hipwright: {}\n", text);
+    }
     return;
+  }
   // With wrapping off, a long path cannot spill onto a line that is then never erased.
-  fmt::print(stderr, "\r\033[K\033[?7l{}\033[?7h", text);
+  fmt::print(stream_, "\r\033[K\033[?7l{}\033[?7h", text);
   shown_ = true;
 }
 

@@ -127,7 +127,19 @@ std::set<fs::path> headersInDoubt(const Project& project, std::span<const Parsed
   return headers;
 }
 
-Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& headers) {
+size_t mostOtherIncluders(const Project& project) {
+  size_t largest = 1;
+  for (const Unit& unit : project.units) {
+    size_t bytes = 0;
+    for (const FileId file : unit.reached)
+      bytes += project.sources[file].lexed.source().text().size();
+    largest = std::max(largest, bytes);
+  }
+  return std::min(maxOtherIncluders, maxBytesOfOtherIncluders / largest);
+}
+
+Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& headers,
+                              size_t mostUnits) {
   return {
       "not-analysed",
       Severity::note,
@@ -137,7 +149,7 @@ Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& h
       fmt::format(
           "this header{} judged without all of the includers, which would take over {} more units",
           headers.size() == 1 ? " was" : fmt::format(" and {} more were", headers.size() - 1),
-          maxOtherIncluders),
+          mostUnits),
       "Check the whole tree, as in CI, to learn whether other uses conflict with these."};
 }
 

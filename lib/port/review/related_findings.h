@@ -25,7 +25,11 @@ RelatedFindings relatedFindings(const Project& project, const MappingTable& tabl
 std::set<fs::path> headersInDoubt(const Project& project, std::span<const ParsedFacts> parses,
                                   const RelatedFindings& findings, const Selection& selection);
 
+/// How many more units a check may parse for those headers, if they are like the project's.
+size_t mostOtherIncluders(const Project& project);
+
 /// For the headers in doubt whose other includers are too many to parse.
-Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& headers);
+Finding noteOnUnreadIncluders(const InputTree& tree, const std::set<fs::path>& headers,
+                              size_t mostUnits);
 
 } // namespace hipwright

@@ -15,5 +15,7 @@ inline constexpr std::chrono::seconds maxParseTime(60);
 inline constexpr size_t maxParseMemory = size_t{4} << 30;
 /// The units that a check of some files parses just for the headers that those files use.
 inline constexpr size_t maxOtherIncluders = 50;
+/// What those units may read in all, if each reads as much as the check's largest.
+inline constexpr size_t maxBytesOfOtherIncluders = size_t{32} << 20;
 
 } // namespace hipwright
