@@ -10,8 +10,8 @@ namespace hipwright {
 inline constexpr size_t maxSourceBytes = 32 << 20;
 /// Of brackets of any kind, and separately of #if.
 inline constexpr unsigned maxNesting = 1000;
-/// Processor time for one unit in one configuration.
-inline constexpr std::chrono::seconds maxParseTime(60);
+/// Processor time for one unit in one configuration. Some of CUTLASS's tests need half of it.
+inline constexpr std::chrono::seconds maxParseTime(180);
 inline constexpr size_t maxParseMemory = size_t{4} << 30;
 /// The units that a check of some files parses just for the headers that those files use.
 inline constexpr size_t maxOtherIncluders = 50;
