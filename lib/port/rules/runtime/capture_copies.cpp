@@ -3,6 +3,7 @@
 #include "port/rules/analysis/unit_index.h"
 #include "port/rules/ast_rules.h"
 
+#include <clang/AST/ASTContext.h>
 #include <fmt/core.h>
 
 #include <utility>
@@ -32,29 +33,56 @@ public:
   }
 
 private:
+  struct State {
+    bool isOpen = false;
+    /// The type of the object that came with the capture, whose destructor ends it.
+    QualType guard;
+  };
+
   /// Returns whether a capture is open afterwards.
   bool follow(const FunctionDecl& function, bool isOpen) {
     const std::pair entry(&function, isOpen);
     if (const auto [known, isNew] = outcomes_.try_emplace(entry, isOpen); !isNew)
       return known->second;
-    // A call that begins a capture and returns an object leaves the end to its destructor.
-    bool isGuarded = false;
-    for (const CallExpr* call : index_.functions().find(&function)->second.calls) {
-      const StringRef name = cudaFunctionOf(unit_, *call);
-      if (const FunctionDecl* callee = index_.definitionOf(call->getDirectCallee())) {
-        const bool wasOpen = std::exchange(isOpen, follow(*callee, isOpen));
-        isGuarded |= isOpen && !wasOpen && callee->getReturnType().isDestructedType();
-      } else if (beginsCapture(name) || name.contains("StreamEndCapture")) {
-        isOpen = beginsCapture(name);
-      } else if (isOpen && isSynchronousTransfer(name)) {
-        reportAt(unit_, "behaviour-differs", call->getBeginLoc(), Severity::warning,
-                 fmt::format("'{}' may be called while a stream is captured; on AMD it then fails "
-                             "and spoils the capture, even of a non-blocking stream",
-                             name.str()),
-                 "Make the call before the capture begins, or after it ends.");
-      }
+    State state{isOpen};
+    walk(function.getBody(), state);
+    const bool outlasts = state.guard.isNull() ||
+                          ASTContext::hasSameUnqualifiedType(state.guard, function.getReturnType());
+    return outcomes_[entry] = state.isOpen && outlasts;
+  }
+
+  void walk(const Stmt* statement, State& state) {
+    if (!statement || isa<LambdaExpr>(statement))
+      return;
+    for (const Stmt* child : statement->children())
+      walk(child, state);
+    if (const auto* construction = dyn_cast<CXXConstructExpr>(statement)) {
+      enter(construction->getConstructor(), construction->getType(), state);
+    } else if (const auto* call = dyn_cast<CallExpr>(statement)) {
+      enter(call->getDirectCallee(), call->getType(), state);
+      check(*call, state);
     }
-    return outcomes_[entry] = isOpen && (!isGuarded || function.getReturnType().isDestructedType());
+  }
+
+  void enter(const FunctionDecl* callee, QualType result, State& state) {
+    const FunctionDecl* definition = index_.definitionOf(callee);
+    if (!definition)
+      return;
+    const bool wasOpen = std::exchange(state.isOpen, follow(*definition, state.isOpen));
+    if (state.isOpen && !wasOpen)
+      state.guard = result.isDestructedType() ? result : QualType();
+  }
+
+  void check(const CallExpr& call, State& state) {
+    const StringRef name = cudaFunctionOf(unit_, call);
+    if (beginsCapture(name) || name.contains("StreamEndCapture"))
+      state = {beginsCapture(name)};
+    else if (state.isOpen && isSynchronousTransfer(name))
+      reportAt(unit_, "behaviour-differs", call.getBeginLoc(), Severity::warning,
+               fmt::format("'{}' may be called while a stream is captured; on AMD it then fails "
+                           "and spoils the capture, even of a non-blocking stream",
+                           name.str()),
+               "Make the call before the capture begins, or after it ends.");
   }
 
   ParsedUnit& unit_;

@@ -41,3 +41,22 @@ void train(cudaStream_t stream, int* values) {
 )")
             .outline() == "8:warning:behaviour-differs");
 }
+
+TEST_CASE("a constructor may begin a capture, which another object returned does not prolong") {
+  CHECK(portText(R"(struct Guard {
+  Guard(cudaStream_t s) { cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed); }
+  ~Guard();
+};
+struct Result { ~Result(); };
+Result step(cudaStream_t stream, int* values) {
+  const Guard guard(stream);
+  cudaMemset(values, 0, 4);
+  return {};
+}
+void train(cudaStream_t stream, int* values) {
+  step(stream, values);
+  cudaMemset(values, 0, 4);
+}
+)")
+            .outline() == "8:warning:behaviour-differs");
+}
