@@ -30,6 +30,12 @@ public:
     return true;
   }
 
+  bool VisitUsingDecl(UsingDecl* declaration) override {
+    if (declaration->getIdentifier() && declaration->getDeclContext()->isFileContext())
+      imported.push_back(declaration);
+    return true;
+  }
+
   bool VisitNamedDecl(NamedDecl* declared) override {
     if (!declared->getIdentifier() || isa<UsingDecl, UsingShadowDecl>(declared))
       return true;
@@ -74,7 +80,7 @@ public:
 
   bool usesStd = false;
   std::set<const DeclContext*> opened;
-  std::vector<const NamedDecl*> outermost;
+  std::vector<const NamedDecl*> outermost, imported;
 
 private:
   bool clashes(const NamedDecl& declared, Claim claim) const {
@@ -129,9 +135,16 @@ public:
     return true;
   }
 
+  bool VisitUsingDecl(UsingDecl* declaration) override {
+    for (const UsingShadowDecl* imported : declaration->shadows())
+      if (lister_.needsNewName(*imported->getTargetDecl()))
+        qualify(declaration->getLocation(), imported);
+    return true;
+  }
+
   bool VisitDeclRefExpr(DeclRefExpr* reference) override {
     if (!safeCallees_.contains(reference))
-      qualify(reference->getLocation(), reference->getDecl());
+      qualify(reference->getLocation(), reference->getFoundDecl());
     return true;
   }
 
@@ -146,15 +159,21 @@ public:
   bool VisitTypeLoc(TypeLoc type) override {
     if (const auto alias = type.getAs<TypedefTypeLoc>())
       qualify(alias.getNameLoc(), alias.getDecl());
+    else if (const auto imported = type.getAs<UsingTypeLoc>())
+      qualify(imported.getNameLoc(), imported.getDecl());
     else if (const auto tag = type.getAs<TagTypeLoc>(); tag && !tag.getTypePtr()->isTagOwned())
       qualify(tag.getNameLoc(), tag.getDecl());
     else if (const auto instance = type.getAs<TemplateSpecializationTypeLoc>())
-      qualify(instance.getTemplateNameLoc(),
-              instance.getTypePtr()->getTemplateName().getAsTemplateDecl());
+      qualify(instance.getTemplateNameLoc(), foundBy(instance.getTypePtr()->getTemplateName()));
     return true;
   }
 
 private:
+  static const NamedDecl* foundBy(TemplateName name) {
+    const NamedDecl* imported = name.getAsUsingShadowDecl();
+    return imported ? imported : name.getAsTemplateDecl();
+  }
+
   static bool isStandardFunction(StringRef name) {
     const std::optional<HipName> taken = findHipName(name, Claim::standard);
     return taken && taken->detail == "function";
@@ -167,19 +186,21 @@ private:
            sources.isPointWithin(sources.getExpansionLoc(token), range.getBegin(), range.getEnd());
   }
 
-  /// Empty if the name finds the declaration before it meets those of std.
+  /// Empty if the name finds the declaration, which may be a `using`, before it meets those of std.
   std::string qualifierFor(SourceLocation token, const NamedDecl& named) const {
     const DeclContext* scope = named.getDeclContext()->getRedeclContext();
     if (!scope->isFileContext() || named.isTemplateParameter() || isa<ParmVarDecl>(named) ||
-        !unit.isInProject(named.getLocation()) || !lister_.isSeenGlobally(named) ||
+        !unit.isInProject(named.getUnderlyingDecl()->getLocation()) ||
+        !lister_.isSeenGlobally(named) ||
         (isa<TagDecl, ClassTemplateDecl>(named) && isInside(token, named)))
       return "";
     const auto* space = dyn_cast<NamespaceDecl>(scope);
     if (!space)
       return "::";
-    if (space->isAnonymousNamespace() ||
-        llvm::any_of(space->redecls(), [&](const Decl* part) { return isInside(token, *part); }))
+    if (llvm::any_of(space->redecls(), [&](const Decl* part) { return isInside(token, *part); }))
       return "";
+    if (space->isAnonymousNamespace())
+      return isa<UsingShadowDecl>(named) ? qualifierFor(token, *named.getUnderlyingDecl()) : "";
     return space->getQualifiedNameAsString() + "::";
   }
 
@@ -191,7 +212,7 @@ private:
     const std::optional<size_t> index = at ? file->tokenAt(at->offset) : std::nullopt;
     if (!index || !(*file)[*index].is(named->getName()))
       return;
-    if (lister_.needsNewName(*named))
+    if (lister_.needsNewName(*named->getUnderlyingDecl()))
       return unit.propose(
           {.rule = rule, .at = *at, .fix = {insertion((*file)[*index].end, "_")}, .length = 1});
     const Token& before = file->neighbour(*index, -1);
@@ -237,6 +258,10 @@ void resolveNameClashes(ParsedUnit& unit) {
     if (lister.needsNewName(*declared) || (lister.usesStd && lister.isSeenGlobally(*declared) &&
                                            findHipName(declared->getName(), Claim::standard)))
       names.insert(declared->getName());
+  for (const NamedDecl* imported : lister.imported)
+    if (lister.usesStd && lister.isSeenGlobally(*imported) &&
+        findHipName(imported->getName(), Claim::standard))
+      names.insert(imported->getName());
   if (!names.empty())
     Qualifier(unit, lister, std::move(names)).visitProject();
 }

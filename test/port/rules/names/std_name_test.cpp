@@ -26,3 +26,28 @@ __device__ int local(int clone) { return clone; }
 )");
   CHECK(ported.outline() == "");
 }
+
+// [namespace.udir]: the names of std appear in the global namespace, so an inner scope hides them.
+TEST_CASE("a name that a using-declaration brings is judged by where that stands") {
+  const std::string head = R"(#include <cstdio>
+using namespace std;
+namespace base { template <class T> struct complex {}; struct thread {}; int count; }
+)";
+  const std::string inner = R"(using namespace base;
+namespace algebra { using base::complex; using base::count; complex<int> z; int f() { return count; } }
+int g() { using base::count; return count; }
+)";
+  CHECK_THAT(portText(head + inner).body(), ContainsSubstring(inner));
+  CHECK_THAT(portText(head + "using base::complex; using base::thread; using base::count;\n"
+                             "complex<int> z; thread m; int f() { return count; }\n")
+                 .body(),
+             ContainsSubstring("::complex<int> z; ::thread m; int f() { return ::count; }"));
+  CHECK_THAT(portText(head + "using namespace base; namespace { using base::thread; }\nthread t;\n")
+                 .body(),
+             ContainsSubstring("\nbase::thread t;"));
+}
+
+TEST_CASE("a renamed global is renamed in a using-declaration too") {
+  CHECK(portText("struct clone {};\nnamespace n { using ::clone; clone c; }\n").body() ==
+        "struct clone_ {};\nnamespace n { using ::clone_; clone_ c; }\n");
+}
