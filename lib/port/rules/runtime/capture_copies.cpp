@@ -1,11 +1,13 @@
 // While a non-blocking stream is captured, CUDA lets the host copy and fill memory. AMD's runtime
 // refuses that during any capture, and spoils the capture.
+#include "port/rules/analysis/call_targets.h"
 #include "port/rules/analysis/unit_index.h"
 #include "port/rules/ast_rules.h"
 
 #include <clang/AST/ASTContext.h>
 #include <fmt/core.h>
 
+#include <optional>
 #include <utility>
 
 namespace hipwright {
@@ -25,7 +27,8 @@ bool isSynchronousTransfer(StringRef function) {
 /// Takes calls in the order written, and looks into the project's functions.
 class CaptureFollower {
 public:
-  explicit CaptureFollower(ParsedUnit& unit) : unit_(unit), index_(unit.analysis<UnitIndex>()) {}
+  explicit CaptureFollower(ParsedUnit& unit)
+      : unit_(unit), index_(unit.analysis<UnitIndex>()), targets_(unit) {}
 
   void followAll() {
     for (const auto& [function, facts] : index_.functions())
@@ -45,10 +48,17 @@ private:
     if (const auto [known, isNew] = outcomes_.try_emplace(entry, isOpen); !isNew)
       return known->second;
     State state{isOpen};
+    if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
+      for (const CXXCtorInitializer* initializer : constructor->inits())
+        walk(initializer->getInit(), state);
     walk(function.getBody(), state);
-    const bool outlasts = state.guard.isNull() ||
-                          ASTContext::hasSameUnqualifiedType(state.guard, function.getReturnType());
+    const bool outlasts = state.guard.isNull() || isa<CXXConstructorDecl>(function) ||
+                          isGuard(function.getReturnType(), state);
     return outcomes_[entry] = state.isOpen && outlasts;
+  }
+
+  static bool isGuard(QualType type, const State& state) {
+    return !state.guard.isNull() && ASTContext::hasSameUnqualifiedType(state.guard, type);
   }
 
   void walk(const Stmt* statement, State& state) {
@@ -57,20 +67,42 @@ private:
     for (const Stmt* child : statement->children())
       walk(child, state);
     if (const auto* construction = dyn_cast<CXXConstructExpr>(statement)) {
-      enter(construction->getConstructor(), construction->getType(), state);
+      enter({construction->getConstructor()}, construction->getType(), state);
     } else if (const auto* call = dyn_cast<CallExpr>(statement)) {
-      enter(call->getDirectCallee(), call->getType(), state);
+      enter(targets_.of(*call).getArrayRef(), call->getType(), state);
       check(*call, state);
+    } else if (const auto* block = dyn_cast<CompoundStmt>(statement)) {
+      leave(*block, state);
     }
   }
 
-  void enter(const FunctionDecl* callee, QualType result, State& state) {
-    const FunctionDecl* definition = index_.definitionOf(callee);
-    if (!definition)
-      return;
-    const bool wasOpen = std::exchange(state.isOpen, follow(*definition, state.isOpen));
+  /// A capture is open afterwards if any of the callees leaves it so.
+  void enter(ArrayRef<const FunctionDecl*> callees, QualType result, State& state) {
+    std::optional<bool> isOpen;
+    for (const FunctionDecl* callee : callees)
+      if (const FunctionDecl* definition = index_.definitionOf(callee))
+        isOpen = follow(*definition, state.isOpen) || isOpen.value_or(false);
+    const bool wasOpen = std::exchange(state.isOpen, isOpen.value_or(state.isOpen));
     if (state.isOpen && !wasOpen)
       state.guard = result.isDestructedType() ? result : QualType();
+  }
+
+  /// Destroys the block's variables, last first.
+  void leave(const CompoundStmt& block, State& state) {
+    for (const Stmt* statement : llvm::reverse(block.body()))
+      if (const auto* declarations = dyn_cast<DeclStmt>(statement))
+        for (const Decl* declared : llvm::reverse(declarations->decls()))
+          if (const auto* variable = dyn_cast<VarDecl>(declared);
+              variable && variable->hasLocalStorage() && !variable->isNRVOVariable())
+            destroy(variable->getType(), state);
+  }
+
+  void destroy(QualType type, State& state) {
+    if (const CXXRecordDecl* record = type->getAsCXXRecordDecl(); record && record->hasDefinition())
+      if (const FunctionDecl* destructor = index_.definitionOf(record->getDestructor()))
+        follow(*destructor, state.isOpen);
+    if (isGuard(type, state))
+      state = {};
   }
 
   void check(const CallExpr& call, State& state) {
@@ -87,6 +119,7 @@ private:
 
   ParsedUnit& unit_;
   const UnitIndex& index_;
+  CallTargets targets_;
   std::map<std::pair<const FunctionDecl*, bool>, bool> outcomes_;
 };
 
