@@ -9,6 +9,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringSet.h>
 
 namespace hipwright {
@@ -201,7 +202,21 @@ private:
       return "";
     if (space->isAnonymousNamespace())
       return isa<UsingShadowDecl>(named) ? qualifierFor(token, *named.getUnderlyingDecl()) : "";
-    return space->getQualifiedNameAsString() + "::";
+    std::string qualifier;
+    for (; space; space = dyn_cast<NamespaceDecl>(space->getParent()->getRedeclContext()))
+      if (!space->isAnonymousNamespace())
+        qualifier.insert(0, nameAsWritten(*space) + "::");
+    return qualifier;
+  }
+
+  /// A macro that stands for the name alone may give another name in another configuration.
+  std::string nameAsWritten(const NamespaceDecl& space) const {
+    const SourceManager& sources = unit.sources();
+    const CharSourceRange name = sources.getExpansionRange(space.getLocation());
+    const bool isAlone = name.getBegin() == name.getEnd() &&
+                         name.getBegin() != sources.getExpansionLoc(space.getBeginLoc());
+    return isAlone ? Lexer::getSourceText(name, sources, unit.ast().getLangOpts()).str()
+                   : space.getName().str();
   }
 
   void qualify(SourceLocation token, const NamedDecl* named) {

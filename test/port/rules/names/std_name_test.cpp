@@ -51,3 +51,16 @@ TEST_CASE("a renamed global is renamed in a using-declaration too") {
   CHECK(portText("struct clone {};\nnamespace n { using ::clone; clone c; }\n").body() ==
         "struct clone_ {};\nnamespace n { using ::clone_; clone_ c; }\n");
 }
+
+TEST_CASE("a qualifier spells a namespace as the program does") {
+  CHECK_THAT(portText(R"(#include <cstdio>
+#define LIBRARY library_v2
+#define OPEN_INNER namespace inner {
+namespace LIBRARY { OPEN_INNER int count; } }
+using namespace std;
+using namespace LIBRARY::inner;
+int f() { return count; }
+)")
+                 .body(),
+             ContainsSubstring("return LIBRARY::inner::count;"));
+}
