@@ -1,5 +1,6 @@
 #include "exec/compiler_call.h"
 
+#include "core/path_lookup.h"
 #include "source/units/include_resolver.h"
 #include "toolkit/nvcc/command_line.h"
 #include "verify/build/stand_ins/call.h"
@@ -61,9 +62,10 @@ Command inGccsSpelling(const Command& words) {
 } // namespace
 
 bool isInstalled(const fs::path& path) {
-  const fs::path whole = fs::weakly_canonical(fs::absolute(path));
+  std::error_code ignored;
+  const fs::path whole = fs::weakly_canonical(fs::absolute(path), ignored);
   return isToolkitFolder(whole) || isWithin(whole, "/usr/include") || isWithin(whole, "/usr/lib") ||
-         fs::exists(whole / "hip/hip_runtime_api.h");
+         (!whole.empty() && isPresent(whole / "hip/hip_runtime_api.h"));
 }
 
 CompilerCall::CompilerCall(const Command& given, bool isNvcc) {
@@ -88,8 +90,7 @@ CompilerCall::CompilerCall(const Command& given, bool isNvcc) {
     writesRules_ |= is_contained({"-MD", "-MMD"}, word) || word.ends_with("-with-compile");
     if (word.starts_with("-Wp,-MD,") || word.starts_with("-Wp,-MMD,"))
       ruleFile_ = word.rsplit(',').second.str();
-    if (!word.starts_with('-') && verify::isSourceFile(word.str()) &&
-        fs::is_regular_file(word.str())) {
+    if (!word.starts_with('-') && verify::isSourceFile(word.str()) && isFile(word.str())) {
       paths_.push_back({words_.size(), "", word.str()});
       sources_.emplace_back(word.str());
     }
@@ -114,7 +115,7 @@ Command CompilerCall::searchFlags() const {
     const bool isForced = flag == "-include";
     if (flag.empty() || isInstalled(path))
       continue;
-    const bool isSought = isForced && !fs::exists(path);
+    const bool isSought = isForced && !isPresent(path);
     flags.insert(flags.end(),
                  {isForced ? flag : "-I",
                   isSought ? path : fs::absolute(path).lexically_relative(fs::current_path())});

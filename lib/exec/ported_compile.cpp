@@ -1,5 +1,6 @@
 #include "exec/ported_compile.h"
 
+#include "core/path_lookup.h"
 #include "core/system/interruption.h"
 #include "exec/build_environment.h"
 #include "exec/compiler_call.h"
@@ -108,10 +109,10 @@ private:
     fs::path copy = root_ / side / fs::absolute(path).relative_path();
     // A path may lead through the working folder, and out of it.
     fs::create_directories(root_ / side / fs::current_path().relative_path());
-    if (fs::exists(copy) && !isInstalled(path))
+    if (isPresent(copy) && !isInstalled(path))
       return copy;
-    return fs::exists(copy.lexically_normal()) && !isInstalled(path) ? copy.lexically_normal()
-                                                                     : fs::path();
+    return isPresent(copy.lexically_normal()) && !isInstalled(path) ? copy.lexically_normal()
+                                                                    : fs::path();
   }
 
   const CompilerCall& call_;

@@ -52,3 +52,14 @@ TEST_CASE("a database that cannot be used is an error") {
     CHECK_THROWS_AS(readCompileDatabase(folder.path()), Error);
   }
 }
+
+TEST_CASE("an entry whose file cannot be looked up does not spoil a database") {
+  const TemporaryFolder folder;
+  fs::create_symlink("loop", folder / "loop");
+  writeFile(folder / "compile_commands.json", R"([
+    {"directory": "loop", "file": "b.cu", "command": "nvcc -DONE"},
+    {"directory": ".", "file": "a.cu", "command": "nvcc -include loop"}])");
+  const CompileDatabase database = readCompileDatabase(folder.path());
+  CHECK(database.size() == 1);
+  CHECK(database.at(folder / "a.cu").at(0).forcedIncludes == std::vector<fs::path>{"loop"});
+}

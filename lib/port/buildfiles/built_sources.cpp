@@ -1,6 +1,7 @@
 #include "port/buildfiles/built_sources.h"
 
 #include "core/error.h"
+#include "core/path_lookup.h"
 #include "port/buildfiles/build_file.h"
 #include "port/buildfiles/evaluation/evaluation.h"
 #include "toolkit/nvcc/toolkit.h"
@@ -143,7 +144,7 @@ private:
       folder = pathFrom("/", folder.native());
     std::erase_if(flags.includeFolders, [&](const fs::path& folder) {
       return !seen.insert(folder).second ||
-             (isWithin(folder, tree_.root) ? !fs::is_directory(folder) : isSystems(folder));
+             (isWithin(folder, tree_.root) ? !isFolder(folder) : isSystems(folder));
     });
     // The parse must see what assert() holds.
     if (std::erase_if(flags.definitions,

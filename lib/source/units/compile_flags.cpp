@@ -1,6 +1,7 @@
 #include "source/units/compile_flags.h"
 
 #include "core/error.h"
+#include "core/path_lookup.h"
 #include "toolkit/nvcc/flags.h"
 
 #include <llvm/Support/JSON.h>
@@ -85,8 +86,8 @@ private:
       break;
     case Reads::include:
       // A name that is not in the working folder is looked up like any include.
-      flags.forcedIncludes.push_back(fs::exists(folder_ / value) ? folder_ / value
-                                                                 : fs::path(value));
+      flags.forcedIncludes.push_back(isPresent(folder_ / value) ? folder_ / value
+                                                                : fs::path(value));
       break;
     case Reads::define:
       flags.definitions.push_back("-D" + value);
@@ -204,7 +205,12 @@ CompileDatabase readCompileDatabase(const fs::path& path) {
     const fs::path folder =
         fs::absolute(file).parent_path() / entry->getString("directory").value_or("").str();
     const CompileFlags flags = readCompileFlags(commandOf(*entry), folder);
-    auto& known = database[fs::weakly_canonical(folder / entry->getString("file")->str())];
+    std::error_code unreachable;
+    const fs::path source =
+        fs::weakly_canonical(folder / entry->getString("file")->str(), unreachable);
+    if (unreachable)
+      continue;
+    auto& known = database[source];
     if (!std::ranges::count(known, flags))
       known.push_back(flags);
   }

@@ -1,5 +1,6 @@
 #include "source/units/project.h"
 
+#include "core/path_lookup.h"
 #include "core/system/parallel.h"
 #include "source/tree/source_reader.h"
 #include "source/units/include_resolver.h"
@@ -157,7 +158,7 @@ private:
     };
     reach(&project_.sources[unit.file]);
     for (const fs::path& forced : unit.flags.forcedIncludes)
-      if (fs::is_regular_file(forced))
+      if (isFile(forced))
         reach(open(fs::canonical(forced)));
 
     KnownIncludes* known = &knownIncludesOf(unit);

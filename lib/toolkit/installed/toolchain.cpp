@@ -1,16 +1,13 @@
 #include "toolkit/installed/toolchain.h"
 
+#include "core/path_lookup.h"
+
 #include <fmt/core.h>
 
 #include <cstdlib>
 
 namespace hipwright {
 namespace {
-
-bool isPresent(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
 
 int definedNumber(const std::string& header, std::string_view macro) {
   const std::string definition = fmt::format("#define {} ", macro);

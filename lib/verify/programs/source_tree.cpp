@@ -1,5 +1,6 @@
 #include "verify/programs/source_tree.h"
 
+#include "core/path_lookup.h"
 #include "source/units/include_resolver.h"
 #include "toolkit/nvcc/vendor_libraries.h"
 
@@ -13,11 +14,6 @@ namespace hipwright::verify {
 namespace {
 
 using llvm::StringRef;
-
-bool isFile(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
 
 /// Keeps the line breaks, and the strings, since an #include names its file in one.
 std::string withoutComments(StringRef text) {

@@ -1,5 +1,6 @@
 #include "verify/project/database_build.h"
 
+#include "core/path_lookup.h"
 #include "core/system/shell.h"
 #include "source/units/compile_flags.h"
 #include "source/units/include_resolver.h"
@@ -27,7 +28,7 @@ Command preprocessorFlags(const CompileFlags& flags, const fs::path& folder) {
       words.push_back("-I" + spelled(path));
   for (const fs::path& path : flags.forcedIncludes)
     words.insert(words.end(),
-                 {"-include", fs::exists(path) ? spelled(path) : path.filename().string()});
+                 {"-include", isPresent(path) ? spelled(path) : path.filename().string()});
   llvm::append_range(words, flags.definitions);
   return words;
 }

@@ -1,4 +1,5 @@
 // `make -n` tells the commands, which are then run without Make, so that it hides no status.
+#include "core/path_lookup.h"
 #include "source/units/compile_flags.h"
 #include "verify/project/found_runs.h"
 
@@ -145,7 +146,7 @@ bool areIndependent(const std::vector<Line>& lines, const BuiltFiles& files) {
         fs::path(words[0]).is_absolute())
       return false;
     if (const auto programs = programsIn(line, files);
-        programs.empty() ? fs::exists(files.folder / line.folder / words[0])
+        programs.empty() ? isPresent(files.folder / line.folder / words[0])
                          : !files.usesGpu(programs[0]))
       return false;
     for (const std::string& word : std::set(words.begin(), words.end()))

@@ -210,3 +210,17 @@ TEST_CASE("what another Makefile compiles only for a goal that is never asked of
   // With none of its goals asked for, it is a build of its own.
   CHECK(lines("clean: ; $(MAKE) -C sub clean\n").at("sub/c.c") == "[cu]");
 }
+
+TEST_CASE("a path in a build's flags that cannot be looked up is like one that is absent") {
+  const auto port = [](const std::string& flag) {
+    return test::portFiles({{"Makefile", "a: a.cu\n\tnvcc " + flag + " a.cu\n"},
+                            {"a.cu", "void wait() { cudaDeviceSynchronize(); }\n"}});
+  };
+  for (const std::string flag : {"-I", "-include ", "-include /"}) {
+    CAPTURE(flag);
+    const test::Ported absent = port(flag + "absent");
+    const test::Ported tooLong = port(flag + std::string(300, 'p'));
+    CHECK(tooLong.files.at("a.cu") == absent.files.at("a.cu"));
+    CHECK(tooLong.outline() == absent.outline());
+  }
+}

@@ -1,6 +1,7 @@
 // Sources and device links are the executor's. The real nvcc then drives the host's link, or makes
 // the archive, since it knows best what its flags mean for those.
 #include "core/error.h"
+#include "core/path_lookup.h"
 #include "executor/nvidia/nvcc_flags.h"
 #include "executor/steps/link_flags.h"
 #include "toolkit/nvcc/command_line.h"
@@ -135,7 +136,7 @@ void standInForNvcc(const Call& call) {
   const NvccCall nvcc(withOptionsFiles(call.words()));
   if (call.setup().isForGpu)
     return compileAsAsked(call, nvcc);
-  if (llvm::none_of(nvcc.inputs, [](const std::string& input) { return fs::exists(input); }))
+  if (llvm::none_of(nvcc.inputs, [](const std::string& input) { return isPresent(input); }))
     call.passOn(nvcc.withoutGpus);
   if (target.isAmd())
     call.check({executor::BuildStatus::failed,
