@@ -40,6 +40,8 @@ private:
     bool isOpen = false;
     /// The type of the object that came with the capture, whose destructor ends it.
     QualType guard;
+    /// What the function returns. A guard of that type may have been moved out.
+    QualType result;
   };
 
   /// Returns whether a capture is open afterwards.
@@ -47,13 +49,13 @@ private:
     const std::pair entry(&function, isOpen);
     if (const auto [known, isNew] = outcomes_.try_emplace(entry, isOpen); !isNew)
       return known->second;
-    State state{isOpen};
+    State state{.isOpen = isOpen, .result = function.getReturnType()};
     if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function))
       for (const CXXCtorInitializer* initializer : constructor->inits())
         walk(initializer->getInit(), state);
     walk(function.getBody(), state);
-    const bool outlasts = state.guard.isNull() || isa<CXXConstructorDecl>(function) ||
-                          isGuard(function.getReturnType(), state);
+    const bool outlasts =
+        state.guard.isNull() || isa<CXXConstructorDecl>(function) || isGuard(state.result, state);
     return outcomes_[entry] = state.isOpen && outlasts;
   }
 
@@ -93,22 +95,24 @@ private:
       if (const auto* declarations = dyn_cast<DeclStmt>(statement))
         for (const Decl* declared : llvm::reverse(declarations->decls()))
           if (const auto* variable = dyn_cast<VarDecl>(declared);
-              variable && variable->hasLocalStorage() && !variable->isNRVOVariable())
+              variable && variable->hasLocalStorage())
             destroy(variable->getType(), state);
   }
 
   void destroy(QualType type, State& state) {
+    if (ASTContext::hasSameUnqualifiedType(type, state.result) && isGuard(type, state))
+      return;
     if (const CXXRecordDecl* record = type->getAsCXXRecordDecl(); record && record->hasDefinition())
       if (const FunctionDecl* destructor = index_.definitionOf(record->getDestructor()))
         follow(*destructor, state.isOpen);
     if (isGuard(type, state))
-      state = {};
+      state = {.result = state.result};
   }
 
   void check(const CallExpr& call, State& state) {
     const StringRef name = cudaFunctionOf(unit_, call);
     if (beginsCapture(name) || name.contains("StreamEndCapture"))
-      state = {beginsCapture(name)};
+      state = {.isOpen = beginsCapture(name), .result = state.result};
     else if (state.isOpen && isSynchronousTransfer(name))
       reportAt(unit_, "behaviour-differs", call.getBeginLoc(), Severity::warning,
                fmt::format("'{}' may be called while a stream is captured; on AMD it then fails "

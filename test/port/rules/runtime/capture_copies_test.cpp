@@ -115,3 +115,16 @@ TEST_CASE("a copy during a capture is found through calls that do not name it") 
   CHECK(outline("std::function<void(int)> a = [](int) " + fill + "; std::function<void()> b;",
                 "b();") == "");
 }
+
+TEST_CASE("a guard that is moved out of its function keeps the capture open") {
+  CHECK(portText(R"(#include <utility>
+struct Guard { Guard(cudaStream_t s) { cudaStreamBeginCapture(s, cudaStreamCaptureModeRelaxed); }
+               Guard(Guard&&); ~Guard(); };
+Guard capture(cudaStream_t s) { Guard guard(s); return std::move(guard); }
+void step(cudaStream_t stream, int* values) {
+  const Guard guard = capture(stream);
+  cudaMemset(values, 0, 4);
+}
+)")
+            .outline() == "7:warning:behaviour-differs");
+}
